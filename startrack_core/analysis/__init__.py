@@ -1,0 +1,1 @@
+"""Rated reviews in; measures, rankings, trends and drivers out."""

@@ -1,0 +1,1 @@
+"""Text in; tokens, tags, phrases and features out, as integer arrays."""

@@ -1,0 +1,1 @@
+"""Features and stars in; calibrated star ratings out."""

@@ -1,0 +1,1 @@
+"""Saved projects, their background jobs and their exports."""
