@@ -1,0 +1,1 @@
+"""Measurements of StarTrack on real reviews; each module is one command."""
