@@ -100,3 +100,8 @@ PEERS: dict[str, Callable[[], Peer]] = {
     "fastText": FastTextPeer,
     "VADER": VaderPeer,
 }
+
+
+def peer_stars(name: str, texts: list[str], stars: list[float], unseen: list[str]) -> NDArray[np.float64]:
+    """Train one of `PEERS` and rate `unseen`."""
+    return PEERS[name]().fit(texts, stars).predict(unseen)
