@@ -1,0 +1,113 @@
+"""Aspects: the sides of a product (room, staff, battery) that reviews praise or complain of."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy.linalg import cholesky, solve_triangular
+from scipy.optimize import nnls
+from scipy.sparse import csr_array
+
+from startrack_core.analysis.aspect_edits import AspectEdits
+from startrack_core.analysis.aspect_nouns import general_nouns, group_nouns
+from startrack_core.analysis.stars import numbers
+
+if TYPE_CHECKING:
+    from startrack_core.language.index import PhraseIndex
+
+MOST_NOUNS = 200
+FEWEST_RATED = 30
+_RIDGE = 20
+
+
+@dataclass(frozen=True, eq=False)
+class Aspects:
+    """Everything about a table's aspects that does not depend on a filter. An aspect is its position in `names`."""
+
+    names: list[str]
+    nouns: pd.DataFrame
+    """The nouns to edit: noun, name (of its aspect), forms, mentions, shown."""
+    mentions: pd.DataFrame
+    """A row for each phrase about an aspect: review, aspect, tone, opinion, field, start, end."""
+    verdicts: pd.DataFrame
+    """A row for each review and aspect it mentions: review, aspect, sign (1 praise, -1 complaint, 0 neither)."""
+    worth: NDArray[np.float64]
+    """The stars that go with praise (row 0) and with a complaint (row 1) of each aspect; NaN without stars."""
+    readable: NDArray[np.bool_]
+    """Which reviews have text, and so could mention an aspect."""
+
+    def nouns_of(self, names: list[str]) -> list[str]:
+        """The nouns behind aspects, as `AspectEdits` takes them."""
+        return self.nouns.loc[self.nouns["name"].isin(names), "noun"].tolist()
+
+
+def find_aspects(table: pd.DataFrame, index: "PhraseIndex", edits: AspectEdits | None = None) -> Aspects:
+    """Group the nouns of a table's opinion phrases into aspects, and learn what each is worth in stars."""
+    noun_of, nouns = group_nouns(index.mentions)
+    tone = _tones(index.mentions)
+    nouns = _edited(nouns.assign(opinions=np.bincount(noun_of, tone != 0, len(nouns))), table, edits or AspectEdits())
+    codes, names = pd.factorize(nouns["name"].where(nouns["shown"]))
+    aspect_of = np.full(noun_of.max(initial=-1) + 1, -1, dtype=np.int32)
+    aspect_of[nouns.index] = codes
+    mentions = index.mentions[["review", "opinion", "field", "start", "end"]]
+    mentions = mentions.assign(aspect=aspect_of[noun_of], tone=tone).loc[lambda found: found["aspect"] >= 0]
+    verdicts = _verdicts(mentions, len(names))
+    readable = ~np.isnan(index.tone)
+    worth = _worth(verdicts, _stars_to_explain(table, readable), len(names))
+    return Aspects(names.tolist(), nouns.drop(columns="opinions"), mentions, verdicts, worth, readable)
+
+
+def _tones(mentions: pd.DataFrame) -> NDArray[np.float32]:
+    """The lexicons' tone; but what stands under cons is a complaint, and under pros praise, whatever its words."""
+    tone = mentions["tone"].to_numpy(dtype=np.float32)
+    side = (mentions["field"] == "pros").to_numpy(dtype=np.float32) - (mentions["field"] == "cons").to_numpy()
+    # "Good people have left", under cons, is neither praise of the people nor a complaint about them.
+    return np.where(tone == 0, side / 2, np.where(tone * side < 0, 0, tone))
+
+
+def _edited(nouns: pd.DataFrame, table: pd.DataFrame, edits: AspectEdits) -> pd.DataFrame:
+    """The nouns that draw most opinions and those that the analyst edited, under the names they now have."""
+    names, shown = dict(edits.names), dict(edits.shown)
+    leading = nouns[nouns["opinions"] > 0].nlargest(MOST_NOUNS, "opinions").index
+    nouns = nouns[nouns.index.isin(leading) | nouns["noun"].isin([*names, *shown])]
+    general = general_nouns(nouns["noun"], table)
+    return nouns.assign(
+        name=[names.get(noun, name) for noun, name in zip(nouns["noun"], nouns["name"], strict=True)],
+        shown=np.array(
+            [shown.get(noun, noun in names or not vague) for noun, vague in zip(nouns["noun"], general, strict=True)],
+            dtype=bool,
+        ),
+    )
+
+
+def _verdicts(mentions: pd.DataFrame, n_aspects: int) -> pd.DataFrame:
+    """One verdict a review, so that a rant about the bed counts once."""
+    width = max(n_aspects, 1)
+    cell_of, cells = pd.factorize(mentions["review"].to_numpy(dtype=np.int64) * width + mentions["aspect"].to_numpy())
+    sign = np.sign(np.bincount(cell_of, mentions["tone"].to_numpy(), len(cells)).round(3)).astype(np.int8)
+    return pd.DataFrame({"review": cells // width, "aspect": cells % width, "sign": sign})
+
+
+def _stars_to_explain(table: pd.DataFrame, readable: NDArray[np.bool_]) -> NDArray[np.float64]:
+    """Customers' stars; the model's only where those are too few to learn from."""
+    stars = np.where(readable, numbers(table, "rating"), np.nan)
+    if np.isfinite(stars).sum() < FEWEST_RATED:
+        return np.where(np.isnan(stars) & readable, numbers(table, "expected_stars"), stars)
+    return stars
+
+
+def _worth(verdicts: pd.DataFrame, stars: NDArray[np.float64], n_aspects: int) -> NDArray[np.float64]:
+    """One ridge regression of stars on all verdicts, in which praise cannot cost stars nor a complaint gain them."""
+    rated = np.flatnonzero(np.isfinite(stars))
+    if len(rated) < FEWEST_RATED or not n_aspects:
+        return np.full((2, n_aspects), np.nan)
+    review, aspect, sign = verdicts[verdicts["sign"] != 0].to_numpy().T
+    shape = (len(stars), 2 * n_aspects)
+    signed = csr_array((sign.astype(float), (review, aspect + n_aspects * (sign < 0))), shape=shape)[rated]
+    sums = signed.sum(axis=0)
+    gram = (signed.T @ signed).toarray() - np.outer(sums, sums) / len(rated) + _RIDGE * np.eye(shape[1])
+    root = cholesky(gram)
+    sizes, _ = nnls(root, solve_triangular(root, signed.T @ (stars[rated] - stars[rated].mean()), trans="T"))
+    return sizes.reshape(2, n_aspects) * [[1], [-1]]

@@ -1,0 +1,67 @@
+"""English words that say nothing about a product, in any line of business."""
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+NEGATIONS = _words("not no never n't nothing none nor neither hardly barely cannot without")
+
+LOOSE_ENDS = _words(
+    """
+    a an the this that these those my our your their his her its i we you he she it they me us him them
+    and or but so if as than then because while when where which who what how of to in on at by for from with
+    about into is are was were be been being am has have had do does did will would can could should may might
+    's 're 've 'm 'd 'll s t ca wo there here also
+    """
+)
+"""A group of words that starts or ends on one of these is a piece of something longer."""
+
+FUNCTION_WORDS = (
+    LOOSE_ENDS
+    | NEGATIONS
+    | _words(
+        """
+        very really quite too extremely absolutely truly pretty rather fairly somewhat just even still only more most
+        much many such some any all both each other another same own again ever always often however although though
+        yet up down out off over after before until once now why whom whose itself myself ourselves must shall
+        don't didn't doesn't isn't wasn't weren't aren't won't wouldn't can't couldn't haven't hasn't hadn't shouldn't
+        i'm i've i'd i'll it's that's we're we've we'd they're you're you'll there's one two three
+        """
+    )
+)
+
+FILLER_NOUNS = _words(
+    """
+    time thing lot way bit kind sort type part side end point one number amount couple bunch plenty rest half piece
+    day night week weekend month year minute second moment morning afternoon evening today while occasion
+    something anything everything nothing someone anyone everyone everybody nobody none other stuff etc
+    fact reason case idea matter sense note example instance aspect factor term regard respect manner course
+    problem issue complaint concern drawback downside plus minus pro con negative positive exception difference
+    review reviewer comment star rating opinion impression expectation recommendation advice tip suggestion word
+    experience choice option decision mistake surprise disappointment luck news shame fan favor favour chance
+    purchase buy product item use job deal find result condition situation question thought feeling touch
+    wife husband friend family son daughter mother father world life
+    """
+)
+"""Singular nouns that take opinions ("a great time") without being a side of the product."""
+
+ATTRIBUTE_NOUNS = _words("quality life level system area option choice selection experience type time feature")
+"""Nouns that say little until the noun before them says of what: "battery life", "picture quality"."""
+
+SAME_THINGS = {
+    "pic": "picture",
+    "photo": "picture",
+    "photograph": "picture",
+    "image": "picture",
+    "television": "tv",
+    "colour": "color",
+    "neighbourhood": "neighborhood",
+    "centre": "center",
+    "aircraft": "plane",
+    "airplane": "plane",
+    "baggage": "luggage",
+    "colleague": "coworker",
+    "co-worker": "coworker",
+}
+"""Spellings and plain synonyms that nobody would want as two aspects."""
