@@ -1,0 +1,61 @@
+"""StarTrack's dashboard: the navigation and the sidebar that all pages share."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from pages.widgets.errors import refusals_shown, show_error
+from serving.app import guarded_app
+
+WIDGETS = Path(__file__).parent / "pages" / "widgets"
+# Each page's file, title, icon and tooltip.
+MENU = [
+    ("overview", "Overview", "dashboard", "The leaders, the movers and the commonest complaints."),
+    ("data", "Data", "upload_file", "Add review files, and see how each row was read."),
+    ("train", "Train", "model_training", "Learn from the rated reviews, to rate the rest."),
+    ("rankings", "Rankings", "leaderboard", "Who is ahead, and whether the lead is real."),
+    ("products", "Products", "compare_arrows", "Strengths and weaknesses, side by side."),
+    ("changes", "What changed", "trending_up", "Which products and phrases really moved."),
+    ("drivers", "Star drivers", "star", "The phrases behind each star level."),
+    ("reviews", "Reviews", "rate_review", "Search, read and correct single reviews."),
+    ("accuracy", "Accuracy", "target", "How far to trust the predicted stars."),
+    ("lexicons", "Lexicons", "dictionary", "What each word list adds to the model."),
+    ("projects", "Projects", "folder_open", "Create, rename, export, import and delete projects."),
+]
+
+
+def main() -> None:
+    st.set_page_config(page_icon=WIDGETS / "icon.svg", layout="wide")
+    st.logo(WIDGETS / "logo.svg", icon_image=WIDGETS / "icon.svg", size="large")
+    st.html(WIDGETS / "style.css")
+    pages = [
+        st.Page(f"pages/{name}.py", title=title, icon=f":material/{icon}:", help=tooltip, default=name == "overview")
+        for name, title, icon, tooltip in MENU
+        if (WIDGETS.parent / f"{name}.py").exists()
+    ]
+    page = st.navigation(pages, expanded=True)
+    with refusals_shown():
+        draw_sidebar()
+        page.run()
+
+
+def draw_sidebar() -> None:
+    # Imported here, so that the server answers and the menu shows before pandas has loaded.
+    from pages.widgets.filters import filter_sidebar
+    from pages.widgets.projects import project_picker, workbook_button
+    from pages.widgets.session import readable_snapshot
+
+    with st.sidebar:
+        project = project_picker()
+        if st.user.get("is_logged_in"):
+            st.button("Sign out", icon=":material/logout:", type="tertiary", on_click=st.logout)
+        if project and (snapshot := readable_snapshot(project)):
+            workbook_button(project, snapshot)
+            filter_sidebar(snapshot)
+
+
+# Given a function, Streamlit never runs a file in `pages/` on its own, as it would for a bookmark after a restart.
+app = guarded_app(main, on_error=show_error)
+
+if __name__ == "__main__":  # Streamlit's AppTest runs this file as a script
+    main()

@@ -1,0 +1,1 @@
+"""The charts and controls that the pages share."""
