@@ -176,6 +176,14 @@ def _describe_column(name: str, cells: pd.Series) -> Filterable | None:
     return Filterable(name, "category", tuple(options), len(counts)) if len(options) > 1 else None
 
 
+def as_mask(rows: Rows, n_reviews: int) -> Mask:
+    """A new boolean mask, whichever way the rows were given."""
+    mask = np.full(n_reviews, rows is None)
+    if rows is not None and np.size(rows):
+        mask[np.asarray(rows)] = True
+    return mask
+
+
 def is_blank(cells: pd.Series) -> Mask:
     return (cells.isna() | (cells == "")).to_numpy(dtype=bool)
 

@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from startrack_core.analysis.filters import Rows, is_blank
-from startrack_core.analysis.periods import row_mask
+from startrack_core.analysis.filters import Rows, as_mask, is_blank
 from startrack_core.analysis.stars import known_stars, numbers
 from startrack_core.reviews.schema import TEXT_FIELDS
 
@@ -24,7 +23,7 @@ _LENGTH_RATIO = 2.5
 def unfamiliar_warning(table: pd.DataFrame, rater: "StarRater | None", rows: Rows = None) -> str | None:
     """Plain words on how the reviews with predicted stars differ from the training reviews, if they do."""
     starred, scored = ~np.isnan(known_stars(table)), ~np.isnan(numbers(table, "expected_stars"))
-    unrated = np.flatnonzero(row_mask(table, rows) & scored & ~starred)
+    unrated = np.flatnonzero(as_mask(rows, len(table)) & scored & ~starred)
     if rater is None or len(unrated) < _FEWEST_REVIEWS:
         return None
     trained = np.flatnonzero(numbers(table, "trained_on") == 1 if "trained_on" in table else scored & starred)

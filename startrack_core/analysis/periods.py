@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from startrack_core.analysis.filters import Between, Rows
+from startrack_core.analysis.filters import Between, Rows, as_mask
 from startrack_core.errors import StarTrackError
 
 LENGTHS = {
@@ -44,16 +44,10 @@ class Periods:
     def sides(self, table: pd.DataFrame, rows: Rows = None) -> NDArray[np.intp]:
         """For every review: 0 if it is in the earlier period, 1 in the later, -1 in neither or not among `rows`."""
         sides = Between("date", *self.before).mask(table) + 2 * Between("date", *self.after).mask(table) - 1
-        return np.where(row_mask(table, rows), sides, -1)
+        return np.where(as_mask(rows, len(table)), sides, -1)
 
     def describe(self) -> str:
         return f"{self.after[0]} to {self.after[1]} against {self.before[0]} to {self.before[1]}"
-
-
-def row_mask(table: pd.DataFrame, rows: Rows) -> NDArray[np.bool_]:
-    mask = np.zeros(len(table), dtype=bool)
-    mask[slice(None) if rows is None else rows] = True
-    return mask
 
 
 def shifted(day: date, length: str, steps: int) -> date:
@@ -64,7 +58,7 @@ def shifted(day: date, length: str, steps: int) -> date:
 
 def dates(table: pd.DataFrame, rows: Rows = None) -> pd.Series:
     """The dates of the reviews that have one."""
-    return table["date"][row_mask(table, rows)].dropna() if "date" in table else pd.Series(dtype="datetime64[us]")
+    return table["date"][as_mask(rows, len(table))].dropna() if "date" in table else pd.Series(dtype="datetime64[us]")
 
 
 def date_range(table: pd.DataFrame, rows: Rows = None) -> tuple[date, date] | None:

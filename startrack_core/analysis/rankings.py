@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from startrack_core.analysis.filters import Between, Rows
+from startrack_core.analysis.filters import Between, Rows, as_mask
 from startrack_core.analysis.model_error import ModelError, model_error
-from startrack_core.analysis.periods import date_range, row_mask, shifted
+from startrack_core.analysis.periods import date_range, shifted
 from startrack_core.analysis.scores import Z_95, estimate, scores
-from startrack_core.analysis.stars import TONE_SCALE, numbers
+from startrack_core.analysis.stars import TONE_SCALE, group_heading, numbers
 from startrack_core.analysis.sums import product_sums, tone_as_stars
 from startrack_core.errors import StarTrackError
 from startrack_core.reviews.scale import Scale
@@ -58,7 +58,9 @@ def rank_products(
     ranking = _rank(sums, scale, error, min_reviews, tone)
     if period and (span := date_range(table, rows)):
         cutoff = shifted(span[1], period, -1)
-        earlier = row_mask(table, rows) & (Between("date", high=cutoff).mask(table) | table["date"].isna().to_numpy())
+        earlier = as_mask(rows, len(table)) & (
+            Between("date", high=cutoff).mask(table) | table["date"].isna().to_numpy()
+        )
         then = _rank(product_sums(table, scale, by=by, rows=earlier), scale, error, min_reviews, tone)
         name = ranking.columns[1]
         ranking["rank_change"] = ranking[name].map(then.set_index(name)["rank"]).astype("Int64") - ranking["rank"]
@@ -107,9 +109,7 @@ def _rank(sums: pd.DataFrame, scale: Scale, error: ModelError, min_reviews: int,
     if not tone:
         ranking = ranking.join(shares.round(9))
     ranks = pd.Series(np.arange(1, len(ranking) + 1), ranking.index, dtype="Int64").where(score.notna())
-    # A user's column may be called "score" or "rank" too.
-    name = f"{sums.index.name} (group)" if sums.index.name in {*ranking, "rank", "rank_change"} else sums.index.name
-    ranking = ranking.reset_index(names=name)
+    ranking = ranking.reset_index(names=group_heading(sums.index.name, [*ranking, "rank", "rank_change"]))
     ranking.insert(0, "rank", ranks.array)
     return ranking
 

@@ -1,5 +1,7 @@
 """The stars of each review: the customer's where there are any, and the model's expected stars elsewhere."""
 
+from collections.abc import Iterable
+
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
@@ -37,5 +39,10 @@ def has_stars(table: pd.DataFrame) -> bool:
 def group_codes(table: pd.DataFrame, by: str, rows: Rows = None) -> tuple[NDArray[np.intp], pd.Index]:
     """Each review's group as a position in the list of the groups' names. Empty cells form the group `BLANK`."""
     codes, values = pd.factorize(table[by], use_na_sentinel=False)
-    merged, names = pd.factorize(pd.Index(values).astype("str").fillna("").str.replace(r"^$", BLANK, regex=True))
+    merged, names = pd.factorize(pd.Index(values).astype("str").fillna("").map(lambda name: name or BLANK))
     return merged[codes if rows is None else codes[rows]], names.rename(by)
+
+
+def group_heading(by: str, taken: Iterable[str]) -> str:
+    """What to call the column of the groups' names: a user's column may be called "score" or "change" too."""
+    return f"{by} (group)" if by in taken else by

@@ -6,11 +6,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from startrack_core.analysis.filters import Rows
+from startrack_core.analysis.filters import Rows, as_mask
 from startrack_core.analysis.model_error import model_error
-from startrack_core.analysis.periods import row_mask
 from startrack_core.analysis.scores import Z_95, estimate
-from startrack_core.analysis.stars import TONE_SCALE, group_codes, has_stars, numbers, review_stars
+from startrack_core.analysis.stars import TONE_SCALE, group_codes, group_heading, has_stars, numbers, review_stars
 from startrack_core.analysis.sums import coded_sums, tone_as_stars
 from startrack_core.reviews.scale import Scale
 
@@ -34,7 +33,7 @@ def stars_over_time(
     groups: Sequence[str] | None = None,
     period: str | None = None,
 ) -> pd.DataFrame:
-    """A row for each group and period with reviews: period (its first day), reviews, rated, mean_stars, stars, low, high.
+    """A row for each group and period: period (its first day), reviews, rated, mean_stars, stars, low, high.
 
     `mean_stars` is the plain mean. `stars` has the model's biases undone, so that it doesn't move with the
     share of rated reviews, and `low` and `high` are its band. `by=None` pools all reviews. With no `period`,
@@ -43,7 +42,9 @@ def stars_over_time(
     """
     tone = not has_stars(table)
     values = numbers(table, "tone") if tone else review_stars(table)
-    kept = row_mask(table, rows) & ~np.isnan(values) & (table["date"].notna().to_numpy() if "date" in table else False)
+    kept = (
+        as_mask(rows, len(table)) & ~np.isnan(values) & (table["date"].notna().to_numpy() if "date" in table else False)
+    )
     codes, names = group_codes(table, by) if by else (np.zeros(len(table), dtype=np.intp), pd.Index([""]))
     if by and groups is not None:
         kept &= names.isin(groups)[codes]
@@ -74,7 +75,7 @@ def stars_over_time(
         }
     )
     if by:
-        trend.insert(0, f"{by} (group)" if by in _COLUMNS else by, names[cells // len(starts)])
+        trend.insert(0, group_heading(by, _COLUMNS), names[cells // len(starts)])
     trend.attrs = {"period": period, "tone": tone}
     return trend
 

@@ -1,0 +1,78 @@
+"""Which phrases became commoner or rarer between two periods."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from startrack_core.analysis.feature_counts import feature_counts
+from startrack_core.analysis.folding import fold_features
+from startrack_core.analysis.significance import p_values
+from startrack_core.analysis.star_changes import Codes, side_totals
+from startrack_core.analysis.stars import Floats
+
+if TYPE_CHECKING:
+    from startrack_core.language.index import PhraseIndex
+
+PHRASE_COLUMNS = ["phrase", "trend", "reviews_before", "reviews_after", "share_before", "share_after", "p_value"]
+_FEWEST_REVIEWS = 8
+_SHOWN = 15
+
+
+def phrase_changes(index: "PhraseIndex", strata: Codes, sides: Codes) -> pd.DataFrame:
+    """A row for each feature in enough reviews, indexed by its column. Both arrays have an entry for every review.
+
+    Reviews are compared only with those of the same stratum (a Mantel-Haenszel test), so a product that gained
+    reviews doesn't make its own name "rise". And a phrase must move both for each review and for each word
+    written, or shorter reviews would make every phrase "fall".
+    """
+    lengths = np.diff(index.matrix.indptr).astype(float)
+    sides = np.where(lengths > 0, sides, -1)
+    counts = feature_counts(index.matrix, sides, 2)
+    tested = np.flatnonzero(counts.sum(axis=0) >= _FEWEST_REVIEWS)
+    before, after = counts[:, tested]
+    kept = sides >= 0
+
+    def later_share(sizes: Floats | None) -> Floats:
+        totals = side_totals(strata[kept], sides[kept], int(strata.max(initial=0)) + 1, sizes)
+        return (totals[1] / np.maximum(totals.sum(axis=0), 1))[strata]
+
+    def summed(weights: Floats) -> Floats:
+        return feature_counts(index.matrix, np.minimum(sides, 0), 1, weights)[0, tested]
+
+    # Binomial moments, which are slightly wider than the exact hypergeometric ones and need only sums.
+    chance = later_share(None)
+    excess = after - summed(chance)
+    excess_by_length = after - summed(later_share(lengths[kept]))
+    variance = summed(chance * (1 - chance))
+    third_moment = summed(chance * (1 - chance) * (1 - 2 * chance))
+
+    reviews = np.maximum(np.bincount(sides[kept], minlength=2), 1)
+    share_before, share_after = before / reviews[0], after / reviews[1]
+    agreed = (excess * excess_by_length > 0) & (excess * (share_after - share_before) > 0)
+    least = agreed * np.sign(excess) * np.minimum(np.abs(excess), np.abs(excess_by_length))
+    return pd.DataFrame(
+        {
+            "reviews_before": before.astype(int),
+            "reviews_after": after.astype(int),
+            "share_before": share_before,
+            "share_after": share_after,
+            "p_value": p_values(least, variance, third_moment, step=1),
+        },
+        index=tested,
+    )
+
+
+def readable_phrases(index: "PhraseIndex", real: pd.DataFrame, sides: Codes) -> pd.DataFrame:
+    """The clearest of the real changes of each trend, with near-duplicates folded; `column` is the feature's."""
+    real = real.sort_values("p_value", kind="stable")
+    rose = real["share_after"] > real["share_before"]
+    real["trend"] = np.select([real["reviews_before"] == 0, rose], ["new", "rose"], "fell")
+    leaders = [
+        column
+        for found, side in ((real[rose], 1), (real[~rose], 0))
+        if len(found)
+        for column in fold_features(index, found.index.to_numpy(), sides == side, _SHOWN)
+    ]
+    shown = real.loc[leaders].assign(phrase=index.features["name"].iloc[leaders].to_numpy(), column=leaders)
+    return shown[[*PHRASE_COLUMNS, "column"]].reset_index(drop=True)
