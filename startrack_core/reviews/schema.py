@@ -4,9 +4,23 @@ from collections.abc import Iterable
 
 TEXT_FIELDS = ("title", "text", "pros", "cons")
 STANDARD_COLUMNS = ("product", "rating", *TEXT_FIELDS, "date")
-SOURCE_COLUMNS = ("review_id", "source_file", "source_row", "status")
-RESULT_COLUMNS = ("predicted_stars", "expected_stars", "confidence", "tone", "correction", "known_stars")
+SOURCE_COLUMNS = ("review_id", "source_file", "source_row", "status", "status_reason")
+RESULT_COLUMNS = (
+    *("predicted_stars", "expected_stars", "confidence", "familiarity", "trained_on"),
+    *("tone", "correction", "known_stars"),
+)
+PRODUCT_ID = "product_id"  # present where a file has both an id and a name for its products
 _PROBABILITY_PREFIX = "probability_"
+
+RATED = "rated"
+UNRATED = "unrated"
+STARS_ONLY = "stars without text"
+DUPLICATE = "duplicate"
+REJECTED = "rejected or spam"
+UNREADABLE = "unreadable"
+TOO_LONG = "too long"
+COUNTED = (RATED, UNRATED, STARS_ONLY)
+STATUSES = (*COUNTED, DUPLICATE, REJECTED, UNREADABLE, TOO_LONG)
 
 
 def probability_columns(n_levels: int) -> list[str]:
