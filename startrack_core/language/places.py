@@ -1,0 +1,132 @@
+"""Features back in words: their names, and where they stand in the text.
+
+Both always come from the occurrence itself and never from its key, so two features
+that shared a key could not lend each other a name.
+"""
+
+from collections.abc import Iterable, Iterator
+from functools import cache, cached_property
+
+import numpy as np
+import pandas as pd
+
+from startrack_core.language import features as family
+from startrack_core.language import phrases as grammar
+from startrack_core.language.compiled import Array
+from startrack_core.language.corpus import N_FIELDS, analyse
+from startrack_core.language.features import AS_WRITTEN, Occurrences, extract, family_of, phrase_symbols
+from startrack_core.language.lexicon_tables import LexiconTables, lexicon_tables
+from startrack_core.language.texts import Reviews, Texts, as_texts
+from startrack_core.language.tokens import tokenize
+from startrack_core.language.tone import phrase_tones
+from startrack_core.reviews.schema import TEXT_FIELDS
+
+_NOTES = {family.NEGATED: "not … {}", family.OPENING: "{} (at the start)", family.CLOSING: "{} (at the end)"}
+
+
+class Passages:
+    """An analysed batch that can be asked about its occurrences and phrases."""
+
+    def __init__(self, batch: Texts, lexicons: LexiconTables) -> None:
+        self.tokens = tokenize(batch.passages())
+        self.corpus = analyse(self.tokens, lexicons)
+        vocabulary = self.tokens.vocabulary
+        self.symbol_name = cache(
+            lambda symbol: (
+                vocabulary.name(symbol) if symbol < len(vocabulary) else lexicons.label_names[symbol - len(vocabulary)]
+            )
+        )
+
+    @cached_property
+    def phrase_tokens(self) -> tuple[Array, Array]:
+        """The first and last token of each phrase, from its adverbs or negator to its nouns."""
+        phrases = self.corpus.phrases
+        first = np.minimum(phrases[:, grammar.AP_START], phrases[:, grammar.NOUNS_START])
+        negator = phrases[:, grammar.OUTER_NEGATOR]
+        last = np.maximum(phrases[:, grammar.AP_END], phrases[:, grammar.NOUNS_END]) - 1
+        return np.where(negator < 0, first, negator), last
+
+    def token_ranges(self, keys: Array, origins: Array) -> tuple[Array, Array]:
+        """The first and last token of each occurrence."""
+        families = family_of(keys)
+        first, last = origins - np.where(families <= family.TRIPLE, families, 0), origins.copy()
+        phrasal = families >= family.PHRASE
+        first[phrasal], last[phrasal] = (ends[origins[phrasal] // (AS_WRITTEN + 1)] for ends in self.phrase_tokens)
+        return first, last
+
+    def names(self, keys: Array, origins: Array) -> list[str]:
+        families = family_of(keys)
+        phrasal = iter(phrase_symbols(self.corpus, origins[families >= family.PHRASE]).tolist())
+        names = []
+        for kind, first, last in zip(families.tolist(), *self.token_ranges(keys, origins), strict=True):
+            symbols = next(phrasal) if kind >= family.PHRASE else self.corpus.words[first : last + 1].tolist()
+            names.append(_NOTES.get(kind, "{}").format(" ".join(self.symbol_name(s) for s in symbols if s >= 0)))
+        return names
+
+    def places(self, first: Array, last: Array) -> pd.DataFrame:
+        """The review, the field and the characters of ranges of tokens."""
+        bounds = self.corpus.bounds
+        field, review = np.divmod(np.searchsorted(bounds, first, side="right") - 1, max(len(bounds) // N_FIELDS, 1))
+        start, end = self.tokens.places[first, 0], self.tokens.places[last, 1]
+        field = pd.Categorical.from_codes(field, TEXT_FIELDS)
+        return pd.DataFrame({"review": review.astype(np.int32), "field": field, "start": start, "end": end})
+
+    def describe(self, found: Occurrences, rows: Array) -> pd.DataFrame:
+        """The places and names of some occurrences."""
+        keys, origins = found.keys[rows], found.origins[rows]
+        names = pd.array(self.names(keys, origins), "str")
+        return self.places(*self.token_ranges(keys, origins)).assign(name=names)
+
+    def head_nouns(self, phrases: Array | slice = slice(None)) -> pd.Categorical:
+        words, codes = np.unique(
+            self.corpus.words[self.corpus.phrases[phrases, grammar.NOUNS_END] - 1], return_inverse=True
+        )
+        noun_codes, nouns = pd.Series([self.symbol_name(word) for word in words.tolist()], dtype="str").factorize()
+        return pd.Categorical.from_codes(noun_codes[codes], nouns)
+
+    def mentions(self) -> pd.DataFrame:
+        """One row a canonical phrase, with its head noun and its tone."""
+        return self.places(*self.phrase_tokens).assign(noun=self.head_nouns(), tone=phrase_tones(self.corpus))
+
+
+def feature_names(reviews: Reviews, families: Iterable[str], lexicons: LexiconTables | None = None) -> pd.DataFrame:
+    """Every occurrence of the features of some families, with its place, name, key and lexicons."""
+    parts = []
+    for offset, _, passages in _analysed(reviews, lexicons):
+        found = extract(passages.corpus, families, origins=True)
+        part = passages.describe(found, np.arange(len(found.keys)))
+        parts.append(part.assign(review=part["review"] + offset, key=found.keys, lexicons=found.lexicons))
+    return pd.concat(parts, ignore_index=True)
+
+
+def locate(reviews: Reviews, key: int, name: str) -> pd.DataFrame:
+    """Where one feature stands in some reviews, with the wording that gave rise to it there."""
+    wanted = [group for group, members in family.FAMILIES.items() if family_of(np.uint64(key)) in members]
+    parts = []
+    for offset, _, passages in _analysed(reviews):
+        found = extract(passages.corpus, wanted, origins=True)
+        rows = np.flatnonzero(found.keys == np.uint64(key))
+        origins = found.origins[rows]
+        if family_of(np.uint64(key)) == family.LM:
+            origins = origins - origins % (AS_WRITTEN + 1) + AS_WRITTEN
+        part = passages.describe(found, rows).assign(wording=pd.array(passages.names(found.keys[rows], origins), "str"))
+        parts.append(part[part["name"] == name].drop(columns="name").assign(review=lambda p, o=offset: p["review"] + o))
+    return pd.concat(parts, ignore_index=True)
+
+
+def opinion_phrases(reviews: Reviews) -> pd.DataFrame:
+    """Each canonical phrase of some reviews: review, field, start, end, noun, tone and phrase."""
+    parts = []
+    for offset, _, passages in _analysed(reviews):
+        part = passages.mentions()
+        origins = np.arange(len(part), dtype=np.int32) * (AS_WRITTEN + 1) + AS_WRITTEN
+        names = passages.names(np.full(len(part), family.PHRASE << 2, np.uint64), origins)
+        parts.append(part.assign(review=part["review"] + offset, phrase=pd.array(names, "str")))
+    return pd.concat(parts, ignore_index=True).astype({"noun": "str"})
+
+
+def _analysed(reviews: Reviews, lexicons: LexiconTables | None = None) -> Iterator[tuple[int, Texts, Passages]]:
+    offset = 0
+    for batch in as_texts(reviews).batches():
+        yield offset, batch, Passages(batch, lexicons or lexicon_tables())
+        offset += len(batch)

@@ -1,0 +1,82 @@
+"""What the lexicons alone make of a review or a phrase, with no training."""
+
+import numpy as np
+
+from startrack_core.language import phrases as grammar
+from startrack_core.language import words as role
+from startrack_core.language.compiled import Array, in_threads, kernel, step
+from startrack_core.language.corpus import N_FIELDS, Corpus, analyse, part_of_speech
+from startrack_core.language.lexicon_tables import APPRAISAL, APPRAISAL_VIEW, DECREASE, INCREASE, lexicon_tables
+from startrack_core.language.lexicons import LEXICONS
+from startrack_core.language.texts import Reviews, Texts, as_texts
+from startrack_core.language.tokens import tokenize
+
+_N_LEXICONS = len(LEXICONS)
+_NEGATION_REACH = 4
+_NEGATED_PRAISE, _NEGATED_BLAME = -0.75, -0.4  # "not good" blames more than "not bad" praises
+_INCREASED, _DECREASED = 1.4, 0.6
+# The two general-purpose lexicons give a tone to many words that have none in a review.
+_TRUST = np.array([0.15, 0.08, 1.0], np.float32)
+_NEUTRAL_WEIGHT = 1.0  # keeps one mild word from making a review extreme
+
+
+@step
+def _modified(valence: float, negated: bool, modifier: int) -> float:
+    if negated:
+        return valence * (_NEGATED_PRAISE if valence > 0 else _NEGATED_BLAME)
+    return valence * (_INCREASED if modifier == INCREASE else _DECREASED if modifier == DECREASE else 1.0)
+
+
+@kernel
+def _totals(corpus: Corpus, starts: Array, stops: Array, negated_at_start: Array) -> Array:
+    """Sum the praise and the blame of each lexicon over ranges of tokens, with negations and modifiers applied."""
+    words, classes, roles, labels, valences = corpus.words, corpus.classes, corpus.roles, corpus.labels, corpus.valences
+    totals = np.zeros((len(starts), _N_LEXICONS, 2), np.float32)
+    for span in range(len(starts)):
+        negated_until = starts[span] + _NEGATION_REACH if negated_at_start[span] else -1
+        modifier = 0
+        for token in range(starts[span], stops[span]):
+            word = np.uint32(words[np.uint64(token)])
+            if token <= negated_until and (roles[word] & (role.PUNCTUATION | role.CONTRAST) or corpus.opens[token]):
+                negated_until = -1
+            if roles[word] & role.NEGATOR:
+                negated_until = token + _NEGATION_REACH
+            elif classes[np.uint64(token)] <= grammar.PARTICIPLE:
+                for lexicon in range(_N_LEXICONS):
+                    part = part_of_speech(labels, word, classes[np.uint64(token)], 2 * lexicon)
+                    valence = _modified(valences[word, np.uint64(part), lexicon], token <= negated_until, modifier)
+                    totals[span, lexicon, 0] += max(valence, 0)
+                    totals[span, lexicon, 1] -= min(valence, 0)
+            modifier = labels[word, grammar.RB, APPRAISAL_VIEW]
+    return totals
+
+
+def lexicon_totals(corpus: Corpus) -> Array:
+    """Review x field x lexicon x (praise, blame)."""
+    totals = _totals(corpus, corpus.bounds[:-1], corpus.bounds[1:], np.zeros(len(corpus.bounds) - 1, bool))
+    return np.asarray(totals.reshape(N_FIELDS, -1, _N_LEXICONS, 2).swapaxes(0, 1))
+
+
+def review_tones(corpus: Corpus) -> Array:
+    praise, blame = (lexicon_totals(corpus).sum(axis=1) * _TRUST[:, None]).sum(axis=1).T
+    return np.asarray((praise - blame) / (praise + blame + _NEUTRAL_WEIGHT), float)
+
+
+def phrase_tones(corpus: Corpus) -> Array:
+    """The appraisal lexicon's verdict on each phrase or, failing that, the others' where they agree."""
+    starts, stops = (corpus.phrases[:, column].astype(np.int64) for column in (grammar.AP_START, grammar.AP_END))
+    totals = _totals(corpus, starts, stops, corpus.phrases[:, grammar.OUTER_NEGATOR] >= 0)
+    net = totals[:, :, 0] - totals[:, :, 1]
+    others = np.delete(net, APPRAISAL, axis=1)
+    agreed = (others.prod(axis=1) > 0) * others.mean(axis=1) / 2
+    return np.asarray(np.where(net[:, APPRAISAL] != 0, net[:, APPRAISAL], agreed).clip(-1, 1))
+
+
+def lexicon_tone(reviews: Reviews) -> Array:
+    """From -1, all blame, to 1, all praise; NaN for a review without text."""
+    texts, lexicons = as_texts(reviews), lexicon_tables()
+
+    def tones(batch: Texts) -> Array:
+        return review_tones(analyse(tokenize(batch.passages()), lexicons))
+
+    return np.where(texts.has_text(), np.concatenate(list(in_threads(tones, texts.batches()))), np.nan)
