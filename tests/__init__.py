@@ -1,0 +1,1 @@
+"""A package, or the `tests` that a dependency installs would hide the helpers here."""
