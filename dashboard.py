@@ -34,24 +34,22 @@ def main() -> None:
         if (WIDGETS.parent / f"{name}.py").exists()
     ]
     page = st.navigation(pages, expanded=True)
-    with refusals_shown():
-        draw_sidebar()
-        page.run()
 
-
-def draw_sidebar() -> None:
     # Imported here, so that the server answers and the menu shows before pandas has loaded.
     from pages.widgets.filters import filter_sidebar
     from pages.widgets.projects import project_picker, workbook_button
-    from pages.widgets.session import readable_snapshot
+    from pages.widgets.session import mending, readable_snapshot
 
-    with st.sidebar:
+    project = None
+    with st.sidebar, refusals_shown():
         project = project_picker()
-        if st.user.get("is_logged_in"):
-            st.button("Sign out", icon=":material/logout:", type="tertiary", on_click=st.logout)
         if project and (snapshot := readable_snapshot(project)):
             workbook_button(project, snapshot)
             filter_sidebar(snapshot)
+    if st.user.get("is_logged_in"):
+        st.sidebar.button("Sign out", icon=":material/logout:", type="tertiary", on_click=st.logout)
+    with refusals_shown(), mending(project):
+        page.run()
 
 
 # Given a function, Streamlit never runs a file in `pages/` on its own, as it would for a bookmark after a restart.

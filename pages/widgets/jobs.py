@@ -19,17 +19,25 @@ def job_panel(project: Project) -> None:
     st.fragment(_watch, run_every=_BUSY_POLL_SECONDS if running else _IDLE_POLL_SECONDS)(project, version, running)
     announced = st.session_state.setdefault(f"announced {project.id}", {job.id for job in recent if not job.running})
     for job in recent:
-        if job.state == "failed" and not any(later.id > job.id and later.title == job.title for later in recent):
-            _show_failure(project, job)
+        if job.state == "failed" or "not_trained" in job.result or (job.kind, job.state) == ("repair", "done"):
+            if not any(_supersedes(later, job) for later in recent):
+                _show_until_dismissed(project, job)
         elif job.state in ("done", "cancelled") and job.id not in announced:
             announced.add(job.id)
             if message := job.result.get("message") if job.state == "done" else f"Cancelled: {job.title}":
                 st.toast(escape(message), duration="long")
 
 
-def _show_failure(project: Project, job: Job) -> None:
+def _supersedes(later: Job, job: Job) -> bool:
+    return later.id > job.id and (later.kind == job.kind or (later.kind == "train" and "not_trained" in job.result))
+
+
+def _show_until_dismissed(project: Project, job: Job) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.error(escape(job.error), title=f"Not finished: {escape(job.title)}", icon=":material/error:")
+        if job.error:
+            st.error(escape(job.error), title=f"Not finished: {escape(job.title)}", icon=":material/error:")
+        else:
+            st.info(escape(job.result["message"]), icon=":material/info:")
         st.button("Dismiss", key=f"dismiss {job.id}", on_click=jobs.dismiss, args=(project, job.id))
 
 

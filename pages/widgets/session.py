@@ -1,5 +1,7 @@
 """How every page begins: its title, this tab's project, the work in progress, and what is still missing."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NoReturn
 
 import streamlit as st
@@ -10,33 +12,29 @@ from pages.widgets.projects import current_project, sample_button
 from pages.widgets.text import escape
 from startrack_core.errors import StarTrackError
 from startrack_core.projects import jobs
+from startrack_core.projects.faults import Damaged, Outdated
 from startrack_core.projects.project import Project
 from startrack_core.projects.snapshot import Snapshot
 
 
 def open_page(title: str, intro: str | None = None) -> Project | None:
     """Draw the top of a page, and return this tab's project if there is one."""
-    st.set_page_config(page_title=f"{title} · StarTrack")
-    st.title(title, anchor=False)
-    if intro:
-        st.caption(intro)
+    start_page(title, intro)
     project = current_project()
     if project:
         with st.container():
             job_panel(project)
-            _show_state(project)
+            if (snapshot := project.snapshot()) and snapshot.stale:
+                st.warning(escape(snapshot.stale), icon=":material/history:")
     return project
 
 
-def _show_state(project: Project) -> None:
-    try:
-        snapshot = project.snapshot()
-    except StarTrackError as error:
-        show_error(error)
-        st.button("Repair the project", type="primary", on_click=jobs.start, args=(project, "repair"))
-        st.stop()
-    if snapshot and snapshot.stale:
-        st.warning(escape(snapshot.stale), icon=":material/history:")
+def start_page(title: str, intro: str | None = None) -> None:
+    """The heading alone, for a page that must work whatever state the project is in."""
+    st.set_page_config(page_title=f"{title} · StarTrack")
+    st.title(title, anchor=False)
+    if intro:
+        st.caption(intro)
 
 
 def readable_snapshot(project: Project) -> Snapshot | None:
@@ -45,6 +43,19 @@ def readable_snapshot(project: Project) -> Snapshot | None:
         return project.snapshot()
     except StarTrackError:
         return None
+
+
+@contextmanager
+def mending(project: Project | None) -> Iterator[None]:
+    """Around a page: read again what changed meanwhile, and offer to repair what is damaged."""
+    try:
+        yield
+    except Outdated:
+        st.rerun()
+    except Damaged as error:
+        show_error(error)
+        if project and not jobs.active(project):
+            st.button("Repair the project", type="primary", on_click=jobs.start, args=(project, "repair"))
 
 
 def current_snapshot() -> Snapshot | None:
@@ -68,7 +79,7 @@ def need_reviews(purpose: str = "This page needs reviews.") -> Snapshot:
 def need_model(purpose: str = "This page needs a trained model.") -> Snapshot:
     """The current snapshot. Without a model, say `purpose` and how to train one, and end the page."""
     snapshot = need_reviews(purpose)
-    if snapshot.rater is None:
+    if snapshot.model is None:
         _stop_while_working(purpose)
         empty_state(f"{purpose} There is no model in this project yet.", "Go to Train", "train")
     return snapshot

@@ -22,7 +22,7 @@ MEASURES = {
     "within_one": ("Within one star", "The share of reviews given their true level, or one at most a star away."),
     "mae": ("Average error", "How many stars a prediction is off, on average (MAE). Lower is better."),
     "macro_mae": (
-        "Average error, levels equal",
+        "Balanced error",
         "The average error with every star level counting the same, however rare it is (MAE^M). Lower is better.",
     ),
     "bias": ("Bias", "Average predicted stars minus average true stars. Near 0, averages can be trusted."),

@@ -138,7 +138,9 @@ class Tab:
         return self
 
     def upload(self, *paths):
-        self.main.locator("input[type=file]").first.set_input_files(paths)
+        """Give files to the page's first uploader, and wait until the server has them."""
+        with self.page.expect_response(lambda response: "/upload_file/" in response.url):
+            self.main.locator("input[type=file]").first.set_input_files(paths)
         return self
 
     def download(self, label):
