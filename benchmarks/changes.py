@@ -45,7 +45,7 @@ class Trial:
         return bool(len(changes.movers) or changes.phrases_moved)
 
     def finds_drop(self, seed: int, hidden: float) -> bool:
-        """Give one hotel 80 reviews a period, the later ones a star worse (one star stays one); all other dates are shuffled."""
+        """Shuffle the dates, then give one hotel 80 reviews a period, the later ones a star lower but at least 1."""
         random = np.random.default_rng(seed)
         table, periods = self.shuffled(random), self.periods(0.5)
         hotel = random.choice(table["product"].unique())

@@ -31,12 +31,12 @@ def _remembered(version: Hashable, question: str, _compute: Callable[[], Any]) -
 
 def current_filters(snapshot: "Snapshot") -> Filters:
     """The filters as the sidebar has them now."""
-    return Filters(tuple(condition for column in _columns(snapshot) if (condition := _condition(column))))
+    return Filters(tuple(condition for column in filterables(snapshot) if (condition := _condition(column))))
 
 
 def filter_sidebar(snapshot: "Snapshot") -> None:
     """Draw the filters in the sidebar."""
-    columns = _columns(snapshot)
+    columns = filterables(snapshot)
     if not columns:
         return
     with st.sidebar:
@@ -56,7 +56,7 @@ def filter_note(snapshot: "Snapshot") -> None:
         st.caption(f":material/filter_alt: {escape(filters.describe())}. {_hides(snapshot, filters)}")
 
 
-def _columns(snapshot: "Snapshot") -> list[Filterable]:
+def filterables(snapshot: "Snapshot") -> list[Filterable]:
     return remembered(snapshot, "filterable", lambda: filterable_columns(snapshot.table) if len(snapshot.table) else [])
 
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from startrack_core.analysis.feature_counts import feature_counts
+from startrack_core.analysis.feature_counts import feature_counts, rows_with
 from startrack_core.analysis.folding import fold_features
 from startrack_core.analysis.significance import p_values
 from startrack_core.analysis.star_changes import Codes, side_totals
@@ -76,3 +76,9 @@ def readable_phrases(index: "PhraseIndex", real: pd.DataFrame, sides: Codes) -> 
     ]
     shown = real.loc[leaders].assign(phrase=index.features["name"].iloc[leaders].to_numpy(), column=leaders)
     return shown[[*PHRASE_COLUMNS, "column"]].reset_index(drop=True)
+
+
+def phrase_reviews(index: "PhraseIndex", phrase: pd.Series, sides: Codes) -> Codes:
+    """The positions of the reviews behind a row of `readable_phrases`, from the period in which it was commoner."""
+    holding = rows_with(index.matrix, phrase["column"])
+    return holding[sides[holding] == (phrase["trend"] != "fell")]

@@ -82,7 +82,7 @@ def rank_sums(
 
 
 def _rank(sums: pd.DataFrame, scale: Scale, error: ModelError, min_reviews: int, tone: bool) -> pd.DataFrame:
-    sums = sums.sort_index()
+    by, sums = sums.index.name, sums.sort_index().rename_axis(None)
     basis = tone_as_stars(sums) if tone else sums
     count = basis["rated"] + basis["predicted"]
     mean = "mean_tone" if tone else "mean_stars"
@@ -109,7 +109,7 @@ def _rank(sums: pd.DataFrame, scale: Scale, error: ModelError, min_reviews: int,
     if not tone:
         ranking = ranking.join(shares.round(9))
     ranks = pd.Series(np.arange(1, len(ranking) + 1), ranking.index, dtype="Int64").where(score.notna())
-    ranking = ranking.reset_index(names=group_heading(sums.index.name, [*ranking, "rank", "rank_change"]))
+    ranking = ranking.reset_index(names=group_heading(by, [*ranking, "rank", "rank_change"]))
     ranking.insert(0, "rank", ranks.array)
     return ranking
 
