@@ -1,0 +1,1 @@
+"""Bytes in; batches of text cells, with their row numbers, out."""

@@ -1,0 +1,1 @@
+"""Finding the header of a table and what each of its columns holds."""

@@ -1,0 +1,1 @@
+"""Cells as people write them in; ratings, dates, numbers and clean texts out."""
