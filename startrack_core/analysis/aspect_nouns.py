@@ -1,7 +1,8 @@
-"""Which noun each opinion phrase is about, and which nouns are too general to be aspects."""
+"""Which noun each opinion phrase is about, and which nouns are no side of a product."""
 
 import re
 from collections import Counter
+from collections.abc import Collection
 
 import numpy as np
 import pandas as pd
@@ -12,70 +13,84 @@ from startrack_core.analysis.plain_words import ATTRIBUTE_NOUNS, FILLER_NOUNS, F
 from startrack_core.analysis.word_forms import singular
 from startrack_core.reviews.schema import TEXT_FIELDS
 
-_REVIEWS_READ = 1000
-_CHARACTERS_READ = 1000
+MOST_NOUNS = 250
+_FORMS_LISTED = 4
+_REVIEWS_READ, _CHARACTERS_READ = 800, 800
 _THIS_SHARE = 0.2
 
 
-def group_nouns(mentions: pd.DataFrame) -> tuple[NDArray[np.intp], pd.DataFrame]:
-    """Each mention's place in a table of nouns: `noun` (singular), `name` (as mostly written), `forms`, `mentions`.
+def group_nouns(mentions: pd.DataFrame, wanted: Collection[str] = ()) -> tuple[NDArray[np.intp], pd.DataFrame]:
+    """The commonest nouns and the `wanted` ones, and each mention's place among them (-1 if none).
 
-    "batteries" and "battery life" count for "battery". The table starts with the commonest noun.
+    The table has `noun` (singular), `name` (as mostly written), `forms` and `mentions`, commonest first.
+    "batteries" and "battery life" count for "battery".
     """
     heads, modifiers = mentions["noun"].cat, mentions["modifier"].cat
-    width = len(modifiers.categories)
-    pair_of, pairs = pd.factorize(heads.codes.to_numpy(dtype=np.int64) * width + modifiers.codes.to_numpy())
-    head_words, modifier_words = heads.categories.tolist(), modifiers.categories.tolist()
-    known = {*head_words, *modifier_words}
-    base = {word: _base_form(word, known) for word in known}
-    written = [(modifier_words[pair % width], head_words[pair // width]) for pair in pairs.tolist()]
-    weak = FILLER_NOUNS | ATTRIBUTE_NOUNS
-    about = [modifier if modifier and base[head] in weak else head for modifier, head in written]
-    forms = pd.DataFrame(
-        {
-            "noun": pd.array([base[word] for word in about], dtype="str"),
-            "word": pd.array(about, dtype="str"),
-            "form": pd.array([f"{modifier} {head}".strip() for modifier, head in written], dtype="str"),
-            "mentions": np.bincount(pair_of, minlength=len(pairs)),
-        }
-    )
-    nouns = _name_nouns(forms)
-    return pd.Index(nouns["noun"]).get_indexer(forms["noun"])[pair_of], nouns
+    words = [*heads.categories.tolist(), *modifiers.categories.tolist()]
+    known = {word: place for place, word in enumerate(words)}
+    noun_of_word, nouns = pd.factorize(pd.Index([_base_form(word, known) for word in words], dtype="str"))
+    modifier_codes = modifiers.codes.to_numpy(dtype=np.int64) + len(heads.categories)
+    form_of, forms = pd.factorize(modifier_codes * len(words) + heads.codes.to_numpy())
+    modifier, head = np.divmod(forms, max(len(words), 1))
+    uses = np.bincount(form_of, minlength=len(forms))
+
+    compound = modifier != known.get("", -1)
+    about = np.where(compound & nouns.isin(FILLER_NOUNS | ATTRIBUTE_NOUNS)[noun_of_word[head]], modifier, head)
+    for form in np.flatnonzero(compound & (uses > 2)).tolist():  # "leg room" is "legroom"
+        about[form] = known.get(words[modifier[form]] + words[head[form]], about[form])
+    noun_of_form = noun_of_word[about]
+    totals = np.bincount(noun_of_form, uses, len(nouns)).astype(int)
+    order = np.argsort(-totals, kind="stable")[: np.count_nonzero(totals)]
+    kept = order[(np.arange(len(order)) < MOST_NOUNS) | nouns.isin(wanted)[order]]
+    place_of_form = pd.Index(kept).get_indexer(noun_of_form)
+
+    rows = []
+    for place, noun in enumerate(kept):
+        own = np.flatnonzero(place_of_form == place)
+        commonest = own[np.argsort(-uses[own], kind="stable")[:_FORMS_LISTED]]
+        written = [f"{words[modifier[form]]} {words[head[form]]}".strip() for form in commonest]
+        # "desk" is called "front desk" where that is what most reviews say.
+        name = written[0] if 2 * uses[commonest[0]] > totals[noun] else words[about[commonest[0]]]
+        rows.append((nouns[noun], name, ", ".join(written), totals[noun]))
+    table = pd.DataFrame(rows, columns=["noun", "name", "forms", "mentions"])
+    return place_of_form[form_of], table.astype({"noun": "str", "name": "str", "forms": "str", "mentions": int})
 
 
-def _base_form(word: str, known: set[str]) -> str:
+def _base_form(word: str, known: Collection[str]) -> str:
     joined = word.replace("-", "")
     word = singular(joined if joined in known else word, known)
     return SAME_THINGS.get(word, word)
 
 
-def _name_nouns(forms: pd.DataFrame) -> pd.DataFrame:
-    """Name a noun by the form that most mentions use ("front desk"), or else by its commonest word."""
-    forms = forms.sort_values(["mentions", "form"], ascending=[False, True])
-    by_noun = forms.groupby("noun", sort=False)
-    totals = by_noun["mentions"].sum()
-    words = forms.groupby(["noun", "word"], sort=False)["mentions"].sum().sort_values(ascending=False, kind="stable")
-    commonest_word = words.reset_index().groupby("noun")["word"].first().reindex(totals.index)
-    name = by_noun["form"].first().where(by_noun["mentions"].first() > totals / 2, commonest_word)
-    listed: dict[str, list[str]] = {}
-    for noun, form in by_noun.head(4)[["noun", "form"]].to_numpy():
-        listed.setdefault(noun, []).append(form)
-    nouns = pd.DataFrame(
-        {"name": name, "forms": [", ".join(listed[noun]) for noun in totals.index], "mentions": totals}
-    )
-    return nouns.sort_values("mentions", ascending=False, kind="stable").reset_index()
+def general_nouns(nouns: pd.DataFrame, mentions: pd.DataFrame, table: pd.DataFrame) -> NDArray[np.bool_]:
+    """Which nouns are filler ("a great time"), the whole product ("a great hotel"), names, or not nouns at all."""
+    text = sample_text(table)
+    general = FILLER_NOUNS | FUNCTION_WORDS | whole_product_words(text) | _proper_names(text)
+    as_opinion = mentions["opinion"].value_counts().reindex(nouns["noun"], fill_value=0).to_numpy()
+    mistagged = nouns["noun"].map(is_mistagged).to_numpy(dtype=bool) | (as_opinion > 2 * nouns["mentions"].to_numpy())
+    return nouns["noun"].isin(general).to_numpy() | mistagged
 
 
-def general_nouns(nouns: pd.Series, table: pd.DataFrame) -> NDArray[np.bool_]:
-    """Which nouns are filler ("a great time") or name the whole product ("a great hotel")."""
-    filler = nouns.isin(FILLER_NOUNS | FUNCTION_WORDS | _whole_product_words(table))
-    return (filler | ~nouns.str.contains(r"^\pL.*\pL")).to_numpy(dtype=bool)
+def is_mistagged(noun: str) -> bool:
+    """The tagger finds nouns in run-on text: "great location Stayed here", "nice room i think"."""
+    return noun in FUNCTION_WORDS or bool(re.fullmatch(r".?|\w{3,}[^eb]ed|[\W\d].*", noun))
 
 
-def _whole_product_words(table: pd.DataFrame) -> set[str]:
-    """Reviewers write "this hotel" or "this camera" of what they review, but "the room" and "the battery"."""
+def sample_text(table: pd.DataFrame) -> str:
+    """The beginnings of some reviews from all over the table."""
     rows = spread(np.arange(len(table)), _REVIEWS_READ)
     texts = [text for field in TEXT_FIELDS if field in table for text in table[field].iloc[rows].fillna("").tolist()]
-    found = re.findall(r"\b(this|the|my|our) (\w+)", " ".join(text[:_CHARACTERS_READ] for text in texts).lower())
+    return "\n".join(text[:_CHARACTERS_READ] for text in texts)
+
+
+def whole_product_words(text: str) -> set[str]:
+    """Reviewers write "this hotel" or "this camera" of what they review, but "the room" and "the battery"."""
+    found = re.findall(r" (this|the|my|our) (\w+)", " " + text.lower().replace("\n", " "))
     uses, pointed = Counter(word for _, word in found), Counter(word for before, word in found if before == "this")
     return {word for word, count in pointed.items() if count >= max(5, _THIS_SHARE * uses[word])}
+
+
+def _proper_names(text: str) -> set[str]:
+    """Words that mostly take a capital inside a sentence, as brands and towns do."""
+    uses = Counter(re.findall(r"(?<=[a-z,] )\w+", text))
+    return {word.lower() for word, count in uses.items() if word.istitle() and count > 2 * uses[word.lower()] + 1}

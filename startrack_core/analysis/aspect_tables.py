@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from startrack_core.analysis.aspect_tones import FIELD_TONE
 from startrack_core.analysis.aspects import Aspects
-from startrack_core.analysis.feature_counts import as_mask
-from startrack_core.analysis.filters import Rows
+from startrack_core.analysis.filters import Rows, as_mask
 from startrack_core.analysis.plain_words import FUNCTION_WORDS
 from startrack_core.analysis.stars import group_codes
 
@@ -35,7 +35,7 @@ def aspect_table(
     codes, found_labels = group_codes(table, by)
     labels = found_labels if groups is None else pd.Index(groups, dtype="str").unique()
     codes = labels.get_indexer(found_labels)[codes]
-    n_groups, n_aspects = len(labels), len(aspects.names)
+    n_groups = len(labels)
     group_of = np.where(mask, np.where(codes < 0, n_groups, codes), -1)
     counts = _count_verdicts(aspects, group_of, n_groups + 1)
     sizes = np.bincount(group_of[mask], minlength=n_groups + 1)
@@ -82,7 +82,7 @@ def aspect_quotes(aspects: Aspects, aspect: str, rows: Rows, sign: int) -> pd.Da
     mask = as_mask(rows, len(aspects.readable)) & as_mask(agreeing, len(aspects.readable))
     found = mentions[(mentions["aspect"] == number) & (mentions["tone"] * sign > 0) & mask[mentions["review"]]]
     by_opinion = found.groupby("opinion", observed=True)
-    uses = by_opinion["review"].transform("size").to_numpy()
+    uses = by_opinion["review"].transform("size").to_numpy() * _weights(found["tone"].to_numpy()) ** 2
     # Wordings take turns, in proportion to their use, so that the first quotes are typical but not all alike.
     order = np.lexsort((-found["tone"].abs(), (by_opinion.cumcount().to_numpy() + 0.5) / np.sqrt(uses)))
     return found.iloc[order].drop_duplicates("review")[["review", "field", "start", "end"]].reset_index(drop=True)
@@ -110,16 +110,21 @@ def _typical_opinions(aspects: Aspects, mask: NDArray[np.bool_], chosen: NDArray
     mentions, opinions = aspects.mentions, aspects.mentions["opinion"].cat
     aspect, said = mentions["aspect"].to_numpy(), opinions.codes.to_numpy()
     kept = np.flatnonzero(mask[mentions["review"].to_numpy()] & (mentions["tone"].to_numpy() * sign > 0))
-    aspect, said = aspect[kept], said[kept]
+    aspect, said, weight = aspect[kept], said[kept], _weights(mentions["tone"].to_numpy()[kept])
     typical = []
     for number in chosen:
-        uses = np.bincount(said[aspect == number])
+        uses = np.bincount(said[aspect == number], weight[aspect == number])
         by_last_word: dict[str, str] = {}
         for opinion in opinions.categories[np.argsort(-uses, kind="stable")[: min(12, np.count_nonzero(uses))]]:
             if opinion.rpartition(" ")[2] not in FUNCTION_WORDS:
                 by_last_word.setdefault(opinion.rpartition(" ")[2], opinion)
         typical.append(", ".join(list(by_last_word.values())[:4]))
     return typical
+
+
+def _weights(tones: NDArray[np.float32]) -> NDArray[np.float64]:
+    """A phrase that judges only by standing under pros or cons ("senior management") makes a poor example."""
+    return np.where(np.abs(tones) > 1.01 * FIELD_TONE, 1, 0.01)
 
 
 def _count_verdicts(aspects: Aspects, group_of: NDArray[np.intp], n_groups: int) -> NDArray[np.int64]:

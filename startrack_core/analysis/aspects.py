@@ -12,12 +12,12 @@ from scipy.sparse import csr_array
 
 from startrack_core.analysis.aspect_edits import AspectEdits
 from startrack_core.analysis.aspect_nouns import general_nouns, group_nouns
+from startrack_core.analysis.aspect_tones import aspect_tones
 from startrack_core.analysis.stars import numbers
 
 if TYPE_CHECKING:
     from startrack_core.language.index import PhraseIndex
 
-MOST_NOUNS = 200
 FEWEST_RATED = 30
 _RIDGE = 20
 
@@ -30,7 +30,7 @@ class Aspects:
     nouns: pd.DataFrame
     """The nouns to edit: noun, name (of its aspect), forms, mentions, shown."""
     mentions: pd.DataFrame
-    """A row for each phrase about an aspect: review, aspect, tone, opinion, field, start, end."""
+    """A row for each phrase that judges an aspect: review, aspect, tone, opinion, field, start, end."""
     verdicts: pd.DataFrame
     """A row for each review and aspect it mentions: review, aspect, sign (1 praise, -1 complaint, 0 neither)."""
     worth: NDArray[np.float64]
@@ -45,41 +45,23 @@ class Aspects:
 
 def find_aspects(table: pd.DataFrame, index: "PhraseIndex", edits: AspectEdits | None = None) -> Aspects:
     """Group the nouns of a table's opinion phrases into aspects, and learn what each is worth in stars."""
-    noun_of, nouns = group_nouns(index.mentions)
-    tone = _tones(index.mentions)
-    nouns = _edited(nouns.assign(opinions=np.bincount(noun_of, tone != 0, len(nouns))), table, edits or AspectEdits())
-    codes, names = pd.factorize(nouns["name"].where(nouns["shown"]))
-    aspect_of = np.full(noun_of.max(initial=-1) + 1, -1, dtype=np.int32)
-    aspect_of[nouns.index] = codes
-    mentions = index.mentions[["review", "opinion", "field", "start", "end"]]
-    mentions = mentions.assign(aspect=aspect_of[noun_of], tone=tone).loc[lambda found: found["aspect"] >= 0]
-    verdicts = _verdicts(mentions, len(names))
-    readable = ~np.isnan(index.tone)
-    worth = _worth(verdicts, _stars_to_explain(table, readable), len(names))
-    return Aspects(names.tolist(), nouns.drop(columns="opinions"), mentions, verdicts, worth, readable)
-
-
-def _tones(mentions: pd.DataFrame) -> NDArray[np.float32]:
-    """The lexicons' tone; but what stands under cons is a complaint, and under pros praise, whatever its words."""
-    tone = mentions["tone"].to_numpy(dtype=np.float32)
-    side = (mentions["field"] == "pros").to_numpy(dtype=np.float32) - (mentions["field"] == "cons").to_numpy()
-    # "Good people have left", under cons, is neither praise of the people nor a complaint about them.
-    return np.where(tone == 0, side / 2, np.where(tone * side < 0, 0, tone))
-
-
-def _edited(nouns: pd.DataFrame, table: pd.DataFrame, edits: AspectEdits) -> pd.DataFrame:
-    """The nouns that draw most opinions and those that the analyst edited, under the names they now have."""
+    edits = edits or AspectEdits()
     names, shown = dict(edits.names), dict(edits.shown)
-    leading = nouns[nouns["opinions"] > 0].nlargest(MOST_NOUNS, "opinions").index
-    nouns = nouns[nouns.index.isin(leading) | nouns["noun"].isin([*names, *shown])]
-    general = general_nouns(nouns["noun"], table)
-    return nouns.assign(
-        name=[names.get(noun, name) for noun, name in zip(nouns["noun"], nouns["name"], strict=True)],
-        shown=np.array(
-            [shown.get(noun, noun in names or not vague) for noun, vague in zip(nouns["noun"], general, strict=True)],
-            dtype=bool,
-        ),
-    )
+    noun_of, nouns = group_nouns(index.mentions, [*names, *shown])
+    by_default = nouns["noun"].isin(names) | ~general_nouns(nouns, index.mentions, table)
+    nouns["shown"] = nouns["noun"].map(shown).fillna(by_default).astype(bool)
+    nouns["name"] = nouns["noun"].map(names).fillna(nouns["name"]).astype("str")
+    codes, aspect_names = pd.factorize(nouns["name"].where(nouns["shown"]))
+    aspect_of = np.append(codes, -1)[noun_of]
+
+    readable = ~np.isnan(index.tone)
+    stars = _stars_to_explain(table, readable)
+    kept = aspect_of >= 0
+    mentions = index.mentions[["review", "field", "start", "end", "opinion", "tone"]][kept]
+    mentions = mentions.assign(aspect=aspect_of[kept], tone=aspect_tones(mentions, noun_of[kept], stars))
+    verdicts = _verdicts(mentions, len(aspect_names))
+    worth = _worth(verdicts, stars, len(aspect_names))
+    return Aspects(aspect_names.tolist(), nouns, mentions[mentions["tone"] != 0], verdicts, worth, readable)
 
 
 def _verdicts(mentions: pd.DataFrame, n_aspects: int) -> pd.DataFrame:

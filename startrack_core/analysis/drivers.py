@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from scipy.stats import binom, false_discovery_control
 
-from startrack_core.analysis.feature_counts import as_mask, feature_counts
-from startrack_core.analysis.filters import Rows
-from startrack_core.analysis.folding import fold_features
+from startrack_core.analysis.feature_counts import feature_counts
+from startrack_core.analysis.filters import Rows, as_mask
+from startrack_core.analysis.folding import Folded, fold_features
 from startrack_core.analysis.stars import numbers
-from startrack_core.analysis.wordings import typical_wordings
+from startrack_core.analysis.aspect_nouns import sample_text, whole_product_words
 from startrack_core.language.lexicons import LEXICONS
 from startrack_core.reviews.scale import Scale
 
@@ -21,7 +22,8 @@ if TYPE_CHECKING:
 KINDS = {"lm": "LM-feature", "phrase": "Phrase", "word group": "Word group", "word": "Word"}
 FEWEST_REVIEWS = 3
 PRIOR_REVIEWS = 10
-_LEAST_Z = 1.64
+CHANCE_FINDINGS = 0.2
+_SMOOTHING_WIDTH = 0.1
 
 
 def driver_stars(table: pd.DataFrame, rows: Rows = None) -> tuple[NDArray[np.float64], bool]:
@@ -65,15 +67,15 @@ def star_drivers(
     wanted = index.features["kind"].isin(kinds).to_numpy()
     if lexicon is not None:
         wanted = wanted & (index.features["lexicons"].to_numpy() & LEXICONS[lexicon].bit > 0)
-    found = []
+    whole_product = whole_product_words(sample_text(table))
+    found: list[tuple[int, Folded]] = []
     for level in range(n_levels) if levels is None else levels:
-        score = np.where(wanted, _marking(counts, exposure, level), 0)
-        ranked = np.argsort(-score, kind="stable")[: np.count_nonzero(score > 0)]
-        folded = fold_features(index, ranked, groups == level, top)
-        wordings = typical_wordings(index, list(folded), groups == level)
-        found += [(level, *entry, said) for entry, said in zip(folded.items(), wordings, strict=True)]
+        ranked = _ranked(counts, exposure, level, wanted)
+        folded = fold_features(table, index, ranked, groups == level, top, whole_product=whole_product, one_product=False)
+        found += [(level, feature) for feature in folded]
 
-    at, columns = (np.array([entry[part] for entry in found], dtype=np.intp) for part in (0, 1))
+    at = np.array([level for level, _ in found], dtype=np.intp)
+    columns = np.array([feature.column for _, feature in found], dtype=np.intp)
     features, names = index.features.iloc[columns], index.features["name"]
     holders, at_level = counts[:, columns].sum(axis=0), counts[at, columns]
     mean_stars = effect = np.full(len(columns), np.nan)
@@ -84,7 +86,7 @@ def star_drivers(
         {
             "stars": pd.array([scale.names[level] for level in at], dtype="str"),
             "feature": features["name"].astype("str").array,
-            "wordings": pd.array([", ".join(entry[3]) for entry in found], dtype="str"),
+            "wordings": pd.array([", ".join(feature.wordings) for _, feature in found], dtype="str"),
             "kind": pd.array([KINDS[kind] for kind in features["kind"]], dtype="str"),
             "lexicons": pd.array([_lexicon_names(bits) for bits in features["lexicons"]], dtype="str"),
             "reviews": holders.astype(int),
@@ -92,33 +94,39 @@ def star_drivers(
             "lift": (at_level / sizes[at]) / (np.maximum(holders - at_level, 1) / (sizes.sum() - sizes[at])),
             "mean_stars": mean_stars,
             "effect": effect,
-            "similar": pd.array([", ".join(names.iloc[entry[2][:12]]) for entry in found], dtype="str"),
+            "similar": pd.array([", ".join(names.iloc[feature.similar[:12]]) for _, feature in found], dtype="str"),
             "column": columns,
         }
     )
 
 
-def _marking(counts: NDArray[np.float64], exposure: NDArray[np.float64], level: int) -> NDArray[np.float64]:
-    """How well each feature marks a level; 0 or less for not at all.
+def _ranked(counts: NDArray[np.float64], exposure: NDArray[np.float64], level: int, wanted: NDArray) -> NDArray[np.intp]:
+    """The columns that mark a level, best first.
 
-    A feature must be commoner here than both below and above, so a middle level gets what peaks there, and not a
-    weaker copy of an end's list. Rates are for each feature written, as unhappy customers write longer reviews.
+    A feature marks only the level where it is commonest, so a middle level gets what peaks there, and not a weaker
+    copy of an end's list. Rates are for each feature written, as unhappy customers write longer reviews.
     """
-    here = counts[level]
-    sides = [side for side in (slice(level), slice(level + 1, None)) if exposure[side].sum() > 0]
-    if not sides or exposure[level] == 0:
-        return np.zeros(len(here))
-    ratios = [_log_ratio(here, exposure[level], counts[side].sum(axis=0), exposure[side].sum()) for side in sides]
-    peak = np.min([ratio - error / 2 for ratio, error in ratios], axis=0)
-    ratio, error = _log_ratio(here, exposure[level], counts.sum(axis=0) - here, exposure.sum() - exposure[level])
-    return np.minimum(peak, ratio - _LEAST_Z * error) * np.log1p(here) * (here >= FEWEST_REVIEWS)
+    totals = counts.sum(axis=0)
+    columns = np.flatnonzero(wanted & (totals >= FEWEST_REVIEWS))
+    if not len(columns) or not 0 < exposure[level] < exposure.sum():
+        return columns[:0]
+    counts, totals = counts[:, columns], totals[columns]
+    # On a fine scale, neighbours lend their evidence: 6 and 7 out of 10 are thin, and mean much the same.
+    steps = np.linspace(0, 1, len(exposure))
+    lending = np.exp(-(((steps[:, None] - steps) / _SMOOTHING_WIDTH) ** 2))
+    lending[:, exposure == 0] = lending[exposure == 0] = 0
+    peaks = np.argmax(lending @ counts / np.maximum(lending @ exposure, 1)[:, None], axis=0)
+    near = (np.abs(steps - steps[level]) < 1.5 * _SMOOTHING_WIDTH) & (exposure > 0)
+    near = np.arange(len(steps)) == level if near.sum() == np.count_nonzero(exposure) else near
+    here, share = counts[near].sum(axis=0), exposure[near].sum() / exposure.sum()
 
-
-def _log_ratio(here: NDArray, size: float, there: NDArray, other_size: float) -> tuple[NDArray, NDArray]:
-    """The log of a ratio of two rates and its standard error, with two pseudo-counts shared out by size."""
-    share = size / (size + other_size)
-    here, there = here + 2 * share, there + 2 * (1 - share)
-    return np.log(here / size) - np.log(there / other_size), np.sqrt(1 / here + 1 / np.maximum(there, 1))
+    # Of thousands of features, some would peak at any level by luck.
+    chance = false_discovery_control(binom.sf(here - 1, totals, share))
+    real = (chance <= CHANCE_FINDINGS) & (peaks == level) & (counts[level] >= FEWEST_REVIEWS)
+    inside, outside = here + 2 * share, totals - here + 2 * (1 - share)
+    log_ratio = np.log(inside / share) - np.log(outside / (1 - share))
+    score = (log_ratio - np.sqrt(1 / inside + 1 / np.maximum(outside, 1))) * np.log1p(here) ** 2
+    return columns[real][np.argsort(-score[real], kind="stable")]
 
 
 def _effect(sums: NDArray, holders: NDArray, stars: NDArray) -> NDArray[np.float64]:

@@ -5,16 +5,6 @@ from numba import njit
 from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_array
 
-from startrack_core.analysis.filters import Rows
-
-
-def as_mask(rows: Rows, n_reviews: int) -> NDArray[np.bool_]:
-    """A new boolean mask, whichever way the rows were given."""
-    mask = np.full(n_reviews, rows is None)
-    if rows is not None and np.size(rows):
-        mask[np.asarray(rows)] = True
-    return mask
-
 
 def spread(rows: NDArray[np.intp], most: int) -> NDArray[np.intp]:
     """At most `most` of the rows, evenly spaced, so that a sample needs no seed."""

@@ -1,82 +1,119 @@
 """Turning a ranking of features into a list worth reading: no fragments, and each idea once."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+import pandas as pd
+from numpy.typing import ArrayLike
 
-from startrack_core.analysis.feature_counts import as_mask, spread
+from startrack_core.analysis.aspect_nouns import is_mistagged
 from startrack_core.analysis.filters import Rows
-from startrack_core.analysis.plain_words import FUNCTION_WORDS, LOOSE_ENDS, NEGATIONS
+from startrack_core.analysis.plain_words import (
+    ATTRIBUTE_NOUNS,
+    FILLER_NOUNS,
+    FUNCTION_WORDS,
+    LOOSE_ENDS,
+    NEGATIONS,
+    SAME_THINGS,
+    VERDICTS,
+)
 from startrack_core.analysis.word_forms import rough_stem
+from startrack_core.analysis.wordings import Usage
 
 if TYPE_CHECKING:
     from startrack_core.language.index import PhraseIndex
 
-CANDIDATES_A_PLACE = 25
-_SAMPLE = 4000
+CANDIDATES_A_PLACE = 30
 _SHARED_REVIEWS = 0.5
 _TAG = re.compile(r"\[([^\]]*)\]")
 _WORD = re.compile(r"\w[\w'’-]*")
+_SAME_STEMS = {rough_stem(word): rough_stem(same) for word, same in SAME_THINGS.items()}
+_WEAK_STEMS = frozenset(map(rough_stem, FILLER_NOUNS | ATTRIBUTE_NOUNS))
+
+
+@dataclass(frozen=True)
+class Folded:
+    """A feature that leads a list, as a column of the index, with the columns of those that say the same."""
+
+    column: int
+    similar: list[int]
+    wordings: list[str]
+
+
+def fold_features(
+    table: pd.DataFrame,
+    index: "PhraseIndex",
+    ranked: ArrayLike,
+    rows: Rows = None,
+    top: int = 15,
+    *,
+    whole_product: Collection[str] = (),
+    one_product: bool = True,
+) -> list[Folded]:
+    """The `top` features of a ranking of columns, as the reviews in `rows` use them.
+
+    Two features say the same if they differ only in strength, word form or empty words (which include those for the
+    `whole_product`), or if they share a word and one mostly occurs in the other's reviews.
+    `one_product=False` leaves out what only one product's reviews say.
+    """
+    columns = np.asarray(ranked, dtype=np.intp)[: top * CANDIDATES_A_PLACE]
+    usage = Usage(table, index, columns, rows)
+    overlapping = usage.overlaps() >= _SHARED_REVIEWS
+    weak = _WEAK_STEMS | set(map(rough_stem, whole_product))
+    ideas = [_Idea.of(name, kind, weak) for name, kind in zip(usage.names, usage.kinds, strict=True)]
+    leaders: dict[int, list[int]] = {}
+    for place, idea in enumerate(ideas):
+        if is_fragment(usage.names[place], usage.kinds[place]):
+            continue
+        same = next((leader for leader in leaders if idea.repeats(ideas[leader], overlapping[leader, place])), None)
+        if same is not None:
+            leaders[same].append(place)
+        elif len(leaders) < top and not usage.is_cut_short(place):
+            if one_product or not usage.is_about_one_product(place):
+                leaders[place] = []
+    return [Folded(int(columns[at]), columns[rest].tolist(), usage.wordings(at)) for at, rest in leaders.items()]
+
+
+def is_fragment(name: str, kind: str) -> bool:
+    """Whether a feature makes no sense alone ("of the", "most part"), or only repeats the rating ("two stars")."""
+    words = _WORD.findall(_TAG.sub(" ", name).lower() if kind == "lm" else name.lower())
+    if all(word in FUNCTION_WORDS or not word[0].isalpha() or len(word) < 2 for word in words):
+        return True
+    if words[-1] in ("star", "stars") or "star" in words[:1]:
+        return True
+    if kind == "lm":
+        return is_mistagged(words[-1]) or not re.search(r"(Positive|Negative)\]", name)
+    if kind == "phrase":
+        return is_mistagged(words[-1]) or set(words[:-1]) <= FUNCTION_WORDS - NEGATIONS
+    return kind == "word group" and (words[0] in LOOSE_ENDS or words[-1] in LOOSE_ENDS | NEGATIONS)
 
 
 @dataclass(frozen=True)
 class _Idea:
-    """What a feature says, without its strength, word forms or little words."""
+    """What a feature says: a verdict ("good", "bad", "so-so" or none) on a subject."""
 
-    stems: frozenset[str]
-    sign: int
+    verdict: str
     negated: bool
+    subject: frozenset[str]
+    stems: frozenset[str]
 
     @classmethod
-    def of(cls, name: str, kind: str) -> "_Idea":
-        tags = " ".join(_TAG.findall(name)).lower() if kind == "lm" else ""
+    def of(cls, name: str, kind: str, weak: frozenset[str]) -> "_Idea":
+        tags = " ".join(_TAG.findall(name)) if kind == "lm" else ""
         words = _WORD.findall((_TAG.sub(" ", name) if kind == "lm" else name).lower())
-        negated = any(word in NEGATIONS or word.endswith("n't") for word in words) or "decrease" in tags
-        sign = ("positive" in tags) - ("negative" in tags)
-        stems = frozenset(rough_stem(word) for word in words if word not in FUNCTION_WORDS)
-        return cls(stems, -sign, False) if sign and negated else cls(stems, sign, negated)
+        negated = not NEGATIONS.isdisjoint(words)
+        verdict = next((VERDICTS[word] for word in words if word in VERDICTS), "")
+        if "Positive" in tags or "Negative" in tags:
+            verdict = "so-so" if "Low" in tags or "Decrease" in tags else "bad" if "Negative" in tags else "good"
+        stems = {word: rough_stem(word) for word in words if word not in FUNCTION_WORDS}
+        subject = {_SAME_STEMS.get(stem, stem) for word, stem in stems.items() if word not in VERDICTS}
+        subject = subject - weak if verdict or subject - weak else subject
+        return cls(verdict, negated, frozenset(subject), frozenset(stems.values()))
 
-
-def is_fragment(name: str, kind: str) -> bool:
-    """Whether a feature makes no sense alone, as "of the" or "room was"."""
-    words = _WORD.findall(_TAG.sub(" ", name).lower() if kind == "lm" else name.lower())
-    if all(word in FUNCTION_WORDS or not word[0].isalpha() or len(word) < 2 for word in words):
-        return True
-    return kind == "word group" and (words[0] in LOOSE_ENDS or words[-1] in LOOSE_ENDS or words[-1] in NEGATIONS)
-
-
-def fold_features(index: "PhraseIndex", ranked: ArrayLike, rows: Rows = None, top: int = 15) -> dict[int, list[int]]:
-    """The `top` leading columns of a ranking, each with the lower ones that say the same.
-
-    Two features say the same if they differ only in strength, word form or little words, or if they share a word
-    and one mostly occurs in the other's reviews, among `rows`.
-    """
-    columns = np.asarray(ranked, dtype=np.intp)[: top * CANDIDATES_A_PLACE]
-    features = index.features.iloc[columns]
-    named = list(zip(features["name"].tolist(), features["kind"].tolist(), strict=True))
-    ideas = [_Idea.of(*feature) for feature in named]
-    overlaps = _overlaps(index, columns, rows) >= _SHARED_REVIEWS
-    leaders: dict[int, list[int]] = {}
-    for place, idea in enumerate(ideas):
-        if is_fragment(*named[place]):
-            continue
-        for leader, followers in leaders.items():
-            other = ideas[leader]
-            if idea == other or (overlaps[leader, place] and idea.stems & other.stems and idea.sign * other.sign >= 0):
-                followers.append(place)
-                break
-        else:
-            if len(leaders) < top:
-                leaders[place] = []
-    return {int(columns[leader]): columns[followers].tolist() for leader, followers in leaders.items()}
-
-
-def _overlaps(index: "PhraseIndex", columns: NDArray[np.intp], rows: Rows) -> NDArray[np.float64]:
-    """For each pair of features, the share of the rarer one's reviews that hold both."""
-    sample = spread(np.flatnonzero(as_mask(rows, index.matrix.shape[0])), _SAMPLE)
-    held = index.matrix[sample][:, columns].astype(np.float64)
-    both = (held.T @ held).toarray()
-    return both / np.maximum(np.minimum.outer(both.diagonal(), both.diagonal()), 1)
+    def repeats(self, other: "_Idea", same_reviews: bool) -> bool:
+        if (self.verdict, self.negated, self.subject) == (other.verdict, other.negated, other.subject):
+            return True
+        return same_reviews and bool(self.stems & other.stems) and {self.verdict, other.verdict} != {"good", "bad"}

@@ -41,7 +41,8 @@ FILLER_NOUNS = _words(
     review reviewer comment star rating opinion impression expectation recommendation advice tip suggestion word
     experience choice option decision mistake surprise disappointment luck news shame fan favor favour chance
     purchase buy product item use job deal find result condition situation question thought feeling touch
-    wife husband friend family son daughter mother father world life
+    wife husband friend family son daughter mother father person user world life
+    place spot area company stay visit trip journey vacation holiday
     """
 )
 """Singular nouns that take opinions ("a great time") without being a side of the product."""
@@ -65,3 +66,32 @@ SAME_THINGS = {
     "co-worker": "coworker",
 }
 """Spellings and plain synonyms that nobody would want as two aspects."""
+
+TWO_SIDED = _words(
+    """
+    small tiny big large huge high low long short thin thick narrow wide heavy hard soft cold hot dark bright old
+    loose tight cheap basic deep shallow
+    """
+)
+"""Adjectives that praise one thing and fault another."""
+
+NO_VERDICT = _words("ok okay alright better nicer main original special")
+"""Listed as praise, but a wish ("we asked for a better room"), a shrug or a plain description."""
+
+VERDICTS = {
+    **dict.fromkeys(
+        _words(
+            """
+            good great best excellent amazing awesome fantastic wonderful superb fabulous perfect outstanding nice
+            lovely brilliant terrific incredible exceptional phenomenal marvelous marvellous stellar
+            """
+        ),
+        "good",
+    ),
+    **dict.fromkeys(
+        _words("bad worst terrible horrible awful poor dreadful appalling horrendous atrocious lousy abysmal horrid"),
+        "bad",
+    ),
+    **dict.fromkeys(_words("ok okay alright average decent fine fair adequate acceptable satisfactory"), "so-so"),
+}
+"""All-purpose verdicts: "awful room" adds nothing to "terrible room", where "dirty room" does."""

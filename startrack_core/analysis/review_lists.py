@@ -6,8 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from startrack_core.analysis.feature_counts import as_mask
-from startrack_core.analysis.filters import Rows
+from startrack_core.analysis.filters import Rows, as_mask
 from startrack_core.analysis.stars import known_stars, numbers, review_stars
 from startrack_core.reviews.scale import Scale
 from startrack_core.reviews.schema import probability_columns

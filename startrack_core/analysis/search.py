@@ -8,8 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from startrack_core.analysis.feature_counts import as_mask
-from startrack_core.analysis.filters import Rows
+from startrack_core.analysis.filters import Rows, as_mask
 from startrack_core.errors import StarTrackError
 from startrack_core.reviews.schema import TEXT_FIELDS
 

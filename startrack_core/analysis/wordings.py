@@ -1,15 +1,18 @@
 """What customers really wrote, behind a feature such as `[Increase] [Positive] room`."""
 
+import re
 from collections import Counter
-from collections.abc import Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from startrack_core.analysis.feature_counts import as_mask, spread
-from startrack_core.analysis.filters import Rows
+from startrack_core.analysis.feature_counts import spread
+from startrack_core.analysis.filters import Rows, as_mask
+from startrack_core.analysis.plain_words import FUNCTION_WORDS, LOOSE_ENDS
+from startrack_core.language.places import locate
 from startrack_core.reviews.schema import TEXT_FIELDS
 
 if TYPE_CHECKING:
@@ -17,40 +20,124 @@ if TYPE_CHECKING:
 
 MOST_READ = 200
 _SAMPLE = 4000
+_PASSAGES = 24
+_USUAL = 0.6
+_ONE_PRODUCT = 0.5
+_WORD_OR_MARK = re.compile(r"[\w']+|\S|\n")
 
 
-def typical_wordings(index: "PhraseIndex", columns: Sequence[int], rows: Rows = None, most: int = 3) -> list[list[str]]:
-    """The commonest phrases behind each LM-feature, from the index alone; none for other features."""
-    sample = spread(np.flatnonzero(as_mask(rows, index.matrix.shape[0])), _SAMPLE)
-    features, mentions = index.features.iloc[list(columns)], index.mentions
-    if not (features["kind"] == "lm").any():
-        return [[] for _ in columns]
-    holders = index.matrix[sample][:, columns].toarray() > 0
-    in_sample = as_mask(sample, index.matrix.shape[0])[mentions["review"].to_numpy()]
-    # Where a review has just one phrase about the noun, that phrase must be the one behind the feature.
-    alone = mentions[in_sample & mentions["noun"].isin(features["noun"])].drop_duplicates(
-        ["review", "noun"], keep=False
-    )
-    held = holders[np.searchsorted(sample, alone["review"].to_numpy())]
-    nouns, parts = alone["noun"].to_numpy(), alone[["opinion", "modifier", "noun"]].to_numpy()
-    wordings = []
-    for place, (kind, noun) in enumerate(zip(features["kind"], features["noun"], strict=True)):
-        said = Counter(map(tuple, parts[held[:, place] & (nouns == noun)] if kind == "lm" else ()))
-        wordings.append([" ".join(filter(None, words)) for words, _ in said.most_common(most)])
-    return wordings
+class Usage:
+    """How a sample of reviews uses some features. A feature is its place in `columns`."""
+
+    def __init__(self, table: pd.DataFrame, index: "PhraseIndex", columns: NDArray[np.intp], rows: Rows) -> None:
+        self._table, self._index = table, index
+        self._sample = spread(np.flatnonzero(as_mask(rows, len(table))), _SAMPLE)
+        self._held = index.matrix[self._sample][:, columns].tocsc()
+        features = index.features.iloc[columns]
+        self.names, self.kinds, self.nouns = (features[column].tolist() for column in ("name", "kind", "noun"))
+        self._contexts: dict[int, list[tuple[list[str], str, list[str]]]] = {}
+
+    def overlaps(self) -> NDArray[np.float64]:
+        """For each pair of features, the share of the rarer one's reviews that hold both."""
+        both = (self._held.T @ self._held).toarray()
+        return both / np.maximum(np.minimum.outer(both.diagonal(), both.diagonal()), 1)
+
+    def is_about_one_product(self, place: int) -> bool:
+        """Whether one of many products has most of its uses, as with a waiter's name or a street."""
+        holders = self._products[self._holders(place)]
+        uses = np.bincount(holders, minlength=1)
+        usual_share = np.mean(self._products == uses.argmax())
+        return len(holders) > 2 and uses.max() / len(holders) > _ONE_PRODUCT + 2 * usual_share
+
+    def is_cut_short(self, place: int) -> bool:
+        """Whether a group of words nearly always runs on into varying others, as "takes great" does."""
+        if self.kinds[place] != "word group" or len(contexts := self._context(place)) < 3:
+            return False
+        taken = len(_usual_words([after for _, _, after in contexts]))
+        following = ["".join(after[taken : taken + 1]) for _, _, after in contexts]
+        return bool(np.mean([word.isalnum() and word not in FUNCTION_WORDS for word in following]) > _USUAL)
+
+    def wordings(self, place: int, most: int = 3) -> list[str]:
+        """The commonest phrases behind an LM-feature, or the longer phrase that a word is mostly part of."""
+        if self.kinds[place] == "lm":
+            rows, nouns, parts = self._lone_phrases
+            own = (nouns == self.nouns[place]) & np.isin(rows, self._holders(place))
+            return [" ".join(filter(None, words)) for words, _ in Counter(map(tuple, parts[own])).most_common(most)]
+        if self.kinds[place] == "phrase" or len(contexts := self._context(place)) < 3:
+            return []
+        written = Counter(middle for _, middle, _ in contexts).most_common(1)[0][0]
+        contexts = [context for context in contexts if context[1] == written]
+        before, after = (_usual_words([context[side] for context in contexts]) for side in (0, 2))
+        while after and after[-1] in LOOSE_ENDS:
+            after.pop()
+        while before and before[-1] in ("a", "an", "the", "and", "but"):
+            before.pop()
+        whole = " ".join([*reversed(before), written, *after])
+        return [] if whole == self.names[place] else [whole]
+
+    def _holders(self, place: int) -> NDArray[np.intp]:
+        return self._held.indices[self._held.indptr[place] : self._held.indptr[place + 1]]
+
+    @cached_property
+    def _products(self) -> NDArray[np.intp]:
+        return self._table["product"].iloc[self._sample].factorize(use_na_sentinel=False)[0]
+
+    @cached_property
+    def _lone_phrases(self) -> tuple[NDArray[np.intp], NDArray, NDArray]:
+        """Where a review has just one phrase about a noun, that must be the one behind its features of that noun."""
+        mentions = self._index.mentions
+        found = mentions[as_mask(self._sample, len(self._table))[mentions["review"].to_numpy()]]
+        alone = found[found["noun"].isin(self.nouns)].drop_duplicates(["review", "noun"], keep=False)
+        parts = alone[["opinion", "modifier", "noun"]].to_numpy()
+        return np.searchsorted(self._sample, alone["review"].to_numpy()), parts[:, -1], parts
+
+    def _context(self, place: int) -> list[tuple[list[str], str, list[str]]]:
+        """For some uses: the words before (nearest first), the feature as written, and the words after."""
+        if place not in self._contexts:
+            words = [r"(?:\w*n't|(?:can)?not)" if word == "not" else re.escape(word) for word in self.names[place].split()]
+            pattern = re.compile(r"\b" + " ?".join(words) + r"\b")
+            rows = self._sample[spread(self._holders(place), _PASSAGES)].tolist()
+            texts = ("\n".join(str(field[row]) for field in self._fields).lower().replace("’", "'") for row in rows)
+            self._contexts[place] = [
+                (
+                    _WORD_OR_MARK.findall(text[max(match.start() - 60, 0) : match.start()])[:-4:-1],
+                    match.group(),
+                    _WORD_OR_MARK.findall(text[match.end() : match.end() + 60])[:4],
+                )
+                for text in texts
+                if (match := pattern.search(text))
+            ]
+        return self._contexts[place]
+
+    @cached_property
+    def _fields(self) -> list[pd.api.extensions.ExtensionArray]:
+        return [self._table[field].array for field in TEXT_FIELDS if field in self._table]
+
+
+def _usual_words(runs: list[list[str]]) -> list[str]:
+    """The words that most runs begin with."""
+    usual: list[str] = []
+    while len(usual) < 3:
+        starts = Counter(run[len(usual)] for run in runs if run[: len(usual)] == usual and len(run) > len(usual))
+        word, count = starts.most_common(1)[0] if starts else ("", 0)
+        if count < max(_USUAL * len(runs), 3) or not word[0].isalnum():
+            break
+        usual.append(word)
+    return usual
 
 
 def feature_places(table: pd.DataFrame, index: "PhraseIndex", column: int, rows: NDArray[np.intp]) -> pd.DataFrame:
     """Where a feature stands in up to MOST_READ of the rows: review (row position), field, start, end, wording."""
-    from startrack_core.language.places import locate
-
     sample = spread(rows, MOST_READ)
-    reviews = table[[field for field in TEXT_FIELDS if field in table]].iloc[sample].reset_index(drop=True)
-    places = locate(reviews, index.features["key"].iloc[column], index.features["name"].iloc[column])
-    return places.assign(review=sample[places["review"].to_numpy(dtype=np.intp)])
+    places = locate(text_of(table, sample), index.features["key"].iloc[column], index.features["name"].iloc[column])
+    return places.assign(review=sample[places["review"].to_numpy()])
 
 
 def count_wordings(places: pd.DataFrame) -> pd.DataFrame:
     """Each wording with the number of reviews that use it, commonest first."""
-    said = places.assign(wording=places["wording"].astype("str").str.lower()).drop_duplicates(["review", "wording"])
-    return said["wording"].value_counts().rename("reviews").reset_index()
+    return places.drop_duplicates(["review", "wording"])["wording"].value_counts().rename("reviews").reset_index()
+
+
+def text_of(table: pd.DataFrame, rows: NDArray[np.intp]) -> pd.DataFrame:
+    """The text fields of a few reviews."""
+    return table[[field for field in TEXT_FIELDS if field in table]].iloc[rows].reset_index(drop=True)
