@@ -3,9 +3,12 @@
 from pathlib import Path
 
 import streamlit as st
+from starlette.middleware import Middleware
 
 from pages.widgets.errors import refusals_shown, show_error
-from serving.app import guarded_app
+from serving.guard import Guard
+from serving.startup import lifespan
+from serving.team import configured_team
 
 WIDGETS = Path(__file__).parent / "pages" / "widgets"
 # Each page's file, title, icon and tooltip.
@@ -53,7 +56,8 @@ def main() -> None:
 
 
 # Given a function, Streamlit never runs a file in `pages/` on its own, as it would for a bookmark after a restart.
-app = guarded_app(main, on_error=show_error)
+app = st.App(main, middleware=[Middleware(Guard)], lifespan=lifespan, on_script_error=show_error)
+configured_team()  # refuses to go on, and so to listen, beyond this computer without sign-in
 
 if __name__ == "__main__":  # Streamlit's AppTest runs this file as a script
     main()

@@ -8,7 +8,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 import streamlit as st
-from streamlit import auth_util
+from streamlit import auth_util, config
 from streamlit.errors import StreamlitAuthError
 
 from startrack_core.errors import StarTrackError
@@ -47,7 +47,7 @@ def is_loopback(host: str | None) -> bool:
 
 def configured_team() -> Team | None:
     """The team, or None where StarTrack is private to this computer. Anything between the two is refused."""
-    host = st.get_option("server.address")
+    host = config.get_option("server.address")
     secrets = st.secrets if st.secrets.load_if_toml_exists() else {}
     if "startrack" not in secrets:
         if is_loopback(host):

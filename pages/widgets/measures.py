@@ -64,7 +64,7 @@ def confusion_chart(measures: Measures, key: str, on_click: Callable[[tuple[int,
             for row, column in zip(true, predicted, strict=True)
         ],
         texttemplate="<b>%{customdata[0]}</b><br>%{customdata[1]}",
-        hovertemplate="True: %{customdata[2]}<br>Predicted: %{customdata[3]}<br>Reviews: %{customdata[0]}<extra></extra>",
+        hovertemplate="Truly %{customdata[2]}, predicted %{customdata[3]}: %{customdata[0]}<extra></extra>",
     )
     axis = {"tickvals": list(range(size)), "ticktext": names, "showgrid": False, "zeroline": False, "fixedrange": True}
     layout = {

@@ -42,8 +42,10 @@ def project_picker() -> Project | None:
         st.caption("No project yet. One is made when you add your first file.")
         return None
     if chosen and (st.session_state.get(_PICKER) != chosen or before != (chosen, names[chosen])):
+        if _PICKER not in st.session_state and _PICKER not in st.query_params:
+            st.query_params[_PICKER] = names[chosen]  # a widget doesn't write its first value to the address
         st.session_state[_PICKER] = chosen
-    chosen = st.selectbox(
+    picked = st.selectbox(
         "Project",
         list(names),
         index=None,
@@ -54,6 +56,7 @@ def project_picker() -> Project | None:
         placeholder="Choose a project",
         help="A project holds a set of reviews, its model and your corrections. Manage them on Projects.",
     )
+    chosen = picked or chosen
     st.session_state[_OPEN] = chosen and (chosen, names[chosen])
     return current_project()
 

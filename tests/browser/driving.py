@@ -11,7 +11,7 @@ from urllib.parse import urlencode, urlsplit
 
 from playwright.sync_api import expect
 
-PATIENCE = 180  # seconds; the first training compiles every kernel
+PATIENCE = int(os.environ.get("STARTRACK_PATIENCE", 180))  # seconds; the first training compiles every kernel
 CHROMIUM_FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 STARTRACK = [sys.executable, "-c", "from startrack_core.cli import main; main()"]
 CHECKOUT = Path(__file__).parents[2]

@@ -50,4 +50,5 @@ def test_rename_export_delete_and_import(tab):
     )
     tab.click("Import").see("Open in this tab")
     expect(picker(tab)).to_have_value("Final")
+    tab.page.wait_for_url("**/projects?project=Final")
     assert tab.errors() == []

@@ -1,28 +1,19 @@
-"""The dashboard as a web application, the same for `startrack` and for `streamlit run dashboard.py`."""
+"""What the server does on starting, the same for `startrack` and for `streamlit run dashboard.py`."""
 
 import threading
 import webbrowser
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from urllib.parse import urlsplit
 
 import streamlit as st
-from starlette.middleware import Middleware
 from streamlit import config
 
-from serving.guard import Guard
 from serving.team import Team, configured_team
 
 
-def guarded_app(main: Callable[[], None], on_error: Callable[[Exception], bool]) -> st.App:
-    """Wrap the dashboard. Refuses to listen beyond this computer unless sign-in is set up."""
-    app = st.App(main, middleware=[Middleware(Guard)], lifespan=_lifespan, on_script_error=on_error)
-    configured_team()  # read after `st.App`, which tells Streamlit where the settings are
-    return app
-
-
 @asynccontextmanager
-async def _lifespan(app: st.App) -> AsyncIterator[None]:
+async def lifespan(app: st.App) -> AsyncIterator[None]:
     address = _address(configured_team())
     config.set_option("server.allowedHosts", [*config.get_option("server.allowedHosts"), urlsplit(address).hostname])
     print(f"StarTrack is running at {address}\nKeep this window open. Press Ctrl+C to stop.", flush=True)
