@@ -1,0 +1,1 @@
+"""Rating and ranking more reviews than fit in memory, batch by batch, on this computer or on a cluster."""
