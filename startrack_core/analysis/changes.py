@@ -134,7 +134,7 @@ def what_changed(
         overall.iloc[0] if len(overall) else None,
         groups.iloc[order].reset_index(drop=True),
         len(np.unique(codes)) - len(groups),
-        readable_phrases(index, phrases[real[2]], all_sides)
+        readable_phrases(table, index, phrases[real[2]], all_sides)
         if index is not None
         else pd.DataFrame(columns=[*PHRASE_COLUMNS, "column"]),
         int(real[2].sum()),

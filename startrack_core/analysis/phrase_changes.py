@@ -63,16 +63,16 @@ def phrase_changes(index: "PhraseIndex", strata: Codes, sides: Codes) -> pd.Data
     )
 
 
-def readable_phrases(index: "PhraseIndex", real: pd.DataFrame, sides: Codes) -> pd.DataFrame:
+def readable_phrases(table: pd.DataFrame, index: "PhraseIndex", real: pd.DataFrame, sides: Codes) -> pd.DataFrame:
     """The clearest of the real changes of each trend, with near-duplicates folded; `column` is the feature's."""
     real = real.sort_values("p_value", kind="stable")
     rose = real["share_after"] > real["share_before"]
     real["trend"] = np.select([real["reviews_before"] == 0, rose], ["new", "rose"], "fell")
     leaders = [
-        column
+        folded.column
         for found, side in ((real[rose], 1), (real[~rose], 0))
         if len(found)
-        for column in fold_features(index, found.index.to_numpy(), sides == side, _SHOWN)
+        for folded in fold_features(table, index, found.index.to_numpy(), sides == side, _SHOWN)
     ]
     shown = real.loc[leaders].assign(phrase=index.features["name"].iloc[leaders].to_numpy(), column=leaders)
     return shown[[*PHRASE_COLUMNS, "column"]].reset_index(drop=True)
