@@ -4,20 +4,22 @@ import json
 import shutil
 import zipfile
 import zlib
+from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
 from startrack_core.errors import StarTrackError
+from startrack_core.files import replacing
 from startrack_core.projects import data_files, library
 from startrack_core.projects.contents import Contents
 from startrack_core.projects.database import FORMAT, transaction
-from startrack_core.projects.faults import Damaged, explaining_faults, newer_format
+from startrack_core.projects.faults import Damaged, Outdated, explaining_faults, newer_format
 from startrack_core.projects.loading import checked_file
 from startrack_core.projects.project import Project
+from startrack_core.reviews.limits import MOST_UNPACKED_BYTES
 
 SUFFIX = ".startrack.zip"
-MOST_UNPACKED_BYTES = 2 * 10**9
 _MOST_EXPANSION = 50
 _MOST_RECORD_BYTES = 50 * 10**6
 _RECORDS = "project.json"
@@ -29,13 +31,28 @@ _DAMAGED = "This exported project is damaged or incomplete, so nothing was impor
 
 @explaining_faults()
 def export_project(project: Project, target: Path | IO[bytes]) -> None:
+    """Write the project as it is now, whatever a job saves meanwhile."""
+    with ExitStack() as stack:
+        saved, files = _held_open(project, stack)
+        path = stack.enter_context(replacing(target)) if isinstance(target, Path) else target
+        # Stored, not deflated: the data files are compressed already.
+        with zipfile.ZipFile(path, "w") as archive:
+            archive.writestr(_RECORDS, json.dumps({"format": FORMAT, "records": saved}))
+            for name, file in files.items():
+                with archive.open(_PREFIX + name, "w", force_zip64=True) as entry:
+                    shutil.copyfileobj(file, entry)
+
+
+def _held_open(project: Project, stack: ExitStack) -> tuple[dict[str, Any], dict[str, IO[bytes]]]:
+    """The records and their files. A file that is open can be read to its end, even once a job has retired it."""
     with transaction(project.folder) as records:
         saved = {kind: records.all(kind) for kind in _KINDS}
-    # Stored, not deflated: the data files are compressed already.
-    with zipfile.ZipFile(target, "w", strict_timestamps=False) as archive:
-        archive.writestr(_RECORDS, json.dumps({"format": FORMAT, "records": saved}))
-        for name in sorted(Contents.from_json(saved["project"]["contents"]).files()):
-            archive.write(checked_file(project, name, "part of this project"), _PREFIX + name)
+    names = sorted(Contents.from_json(saved["project"]["contents"]).files())
+    try:
+        paths = [checked_file(project, name, "part of this project") for name in names]
+        return saved, {path.name: stack.enter_context(path.open("rb")) for path in paths}
+    except (Outdated, FileNotFoundError):
+        return _held_open(project, stack)
 
 
 @explaining_faults()
@@ -44,20 +61,15 @@ def import_project(source: Path | IO[bytes]) -> Project:
     try:
         with zipfile.ZipFile(source) as archive:
             return _unpack(archive)
-    except StarTrackError as error:
-        if isinstance(error, Damaged):
-            raise StarTrackError(_DAMAGED) from error
+    except Damaged as error:
+        raise StarTrackError(_DAMAGED) from error
+    except StarTrackError:
         raise
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
         raise StarTrackError(
             "This file is damaged, incomplete, password-protected or not an exported StarTrack project."
         ) from error
-    except (
-        ValueError,
-        LookupError,
-        TypeError,
-        AttributeError,
-    ) as error:  # records that are not as StarTrack writes them
+    except (ValueError, LookupError, TypeError, AttributeError) as error:  # records that StarTrack never wrote
         raise StarTrackError(_DAMAGED) from error
 
 

@@ -17,6 +17,7 @@ class Upload:
     id: str
     name: str
     rows: int
+    columns: list[str]
     added: str
     reading: dict[str, Any]
     rows_file: str

@@ -1,12 +1,13 @@
 """A project's large files. Each is named by the hash of its content and never changes."""
 
-import hashlib
 import re
 import uuid
 from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+
+import xxhash
 
 from startrack_core.files import replacing
 from startrack_core.projects.faults import Damaged, explaining_faults
@@ -15,9 +16,15 @@ FOLDER_NAME = "files"
 NAME_PATTERN = re.compile(r"[0-9a-f]{32}\.(parquet|npz|startrack)")
 
 
-def content_hash(path: Path) -> str:
-    with path.open("rb") as content:
-        return hashlib.file_digest(content, "sha256").hexdigest()[:32]
+def content_hash(content: Path | bytes) -> str:
+    """Fast enough to check every file each time that it is opened."""
+    if isinstance(content, bytes):
+        return xxhash.xxh3_128_hexdigest(content)
+    digest = xxhash.xxh3_128()
+    with content.open("rb") as file:
+        while block := file.read(2**20):
+            digest.update(block)
+    return digest.hexdigest()
 
 
 @dataclass(frozen=True)

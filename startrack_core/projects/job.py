@@ -1,6 +1,7 @@
 """The record of one piece of background work."""
 
 import time
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -14,21 +15,25 @@ FOLDER_NAME = "jobs"
 
 @dataclass(frozen=True)
 class Kind:
-    """Jobs that change a project take turns; the others run beside them."""
+    """`task` names the function in `tasks` that does the work, so that a worker imports only what it needs.
+
+    Jobs that change a project take turns; the others run beside them.
+    """
 
     title: str
+    task: str
     changes_project: bool = True
 
 
 KINDS = {
-    "import": Kind("Adding reviews"),
-    "remove-upload": Kind("Removing a file"),
-    "train": Kind("Training"),
-    "use-model": Kind("Rating with a saved model"),
-    "remove-model": Kind("Deleting a model"),
-    "repair": Kind("Repairing the project"),
-    "experiment": Kind("Running a check", changes_project=False),
-    "workbook": Kind("Writing the workbook", changes_project=False),
+    "import": Kind("Adding reviews", "reviews:import_files"),
+    "remove-upload": Kind("Removing a file", "reviews:remove_upload"),
+    "repair": Kind("Repairing the project", "reviews:repair"),
+    "train": Kind("Training", "models:train"),
+    "use-model": Kind("Rating with a saved model", "models:use_model"),
+    "remove-model": Kind("Deleting a model", "models:remove_model"),
+    "experiment": Kind("Running a check", "checks:experiment", changes_project=False),
+    "workbook": Kind("Writing the workbook", "exports:workbook", changes_project=False),
 }
 
 
@@ -82,6 +87,12 @@ class Job:
         except OSError:  # the folder is just being removed
             pass
         return False
+
+    def remove_copies(self) -> None:
+        """The analyst's files may hold personal data that the project leaves out."""
+        for file in self.arguments.get("files", []):
+            with suppress(OSError):  # gone already, or still open on Windows until the folder is tidied
+                (self.folder / file["copy"]).unlink()
 
     def save(self, records: Records) -> None:
         records.put("job", self.id, {name: value for name, value in asdict(self).items() if name != "folder"})

@@ -1,11 +1,7 @@
 """Start, watch and cancel background jobs. Each runs in a process of its own, which outlives the tab and the server."""
 
-import functools
-import hashlib
 import json
 import shutil
-import subprocess
-import sys
 import time
 from collections.abc import Sequence
 from contextlib import suppress
@@ -16,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 from filelock import FileLock, Timeout
 
 from startrack_core.errors import StarTrackError
+from startrack_core.projects import processes
 from startrack_core.projects.data_files import content_hash
 from startrack_core.projects.database import transaction
 from startrack_core.projects.faults import DISK_FULL, explaining_faults
@@ -33,7 +30,7 @@ _DIED = (
     "The work stopped unexpectedly, perhaps because the computer ran out of memory or was shut down. "
     "The project keeps the reviews and the model that it had. Try again."
 )
-_workers: dict[Path, subprocess.Popen[bytes]] = {}
+_workers: dict[Path, processes.Worker] = {}
 
 
 @dataclass(frozen=True)
@@ -154,18 +151,16 @@ def tidy(project: Project) -> None:
         project.files.keep_only(project.contents().files())
 
 
-@functools.cache
-def warm_up() -> subprocess.Popen[bytes]:
-    """Have the compiled code built, once, while the analyst is still choosing a file."""
-    return _spawn(["-c", "from startrack_core.learning.warmup import warm_up; warm_up()"])
+def warm_up() -> None:
+    """For a server: get the next job's worker ready ahead of time."""
+    processes.keep_worker_ready()
 
 
 def _described(file: NewFile, position: int) -> dict[str, Any]:
-    content = file.content
     return {
         "name": file.name,
         "copy": f"{position}.upload",
-        "hash": hashlib.sha256(content).hexdigest()[:32] if isinstance(content, bytes) else content_hash(content),
+        "hash": content_hash(file.content),
         "choices": file.choices.to_json() if file.choices else None,
     }
 
@@ -180,24 +175,7 @@ def _launch(project: Project, job: Job, files: Sequence[NewFile]) -> None:
             else:
                 shutil.copyfile(file.content, job.folder / described["copy"])
         update(project, job.id)
-        _workers[job.folder] = _spawn(["-m", "startrack_core.projects.worker", str(project.folder), job.id])
-
-
-def _spawn(arguments: list[str]) -> subprocess.Popen[bytes]:
-    """A new interpreter, not a fork: it starts alike on every platform, and Ctrl+C in the server passes it by."""
-    if sys.platform == "win32":
-        flags = subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW
-    else:
-        flags = 0
-    return subprocess.Popen(
-        [sys.executable, *arguments],
-        cwd=Path(__file__).parents[2],  # finds this package even in a checkout that is not installed
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-        start_new_session=True,
-        creationflags=flags,
-    )
+        _workers[job.folder] = processes.start_worker(project.folder, job.id)
 
 
 def _is_alive(job: Job) -> bool:

@@ -125,9 +125,10 @@ def _listing(folder: Path) -> Listing:
 
 def _sweep() -> None:
     """Finish deleting, and drop the drafts that a killed process left."""
-    for folder in projects_folder().glob(".deleted-*"):
+    any_id = "[0-9a-f]" * 16
+    for folder in projects_folder().glob(f".deleted-{any_id}"):
         shutil.rmtree(folder, ignore_errors=True)
-    for folder in projects_folder().glob(".new-*"):
+    for folder in projects_folder().glob(f".new-{any_id}"):
         with suppress(OSError):
             if time.time() - folder.stat().st_mtime > _ABANDONED_AFTER_SECONDS:
                 shutil.rmtree(folder)

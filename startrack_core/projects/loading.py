@@ -1,10 +1,12 @@
 """From a project's files to a snapshot. Each file is read once a process, so a correction reloads nothing."""
 
 import threading
+from collections import defaultdict
 from collections.abc import Callable
-from functools import lru_cache, partial, wraps
+from dataclasses import dataclass, field
+from functools import lru_cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -22,22 +24,39 @@ if TYPE_CHECKING:
     from startrack_core.learning.rater import StarRater
     from startrack_core.reviews.report import Report
 
-PROJECTS_IN_MEMORY = 3
+PROJECTS_IN_MEMORY = 4
 _Arguments = ParamSpec("_Arguments")
 _Loaded = TypeVar("_Loaded")
+_shelves_lock = threading.Lock()
 
 
-def _shared(load: Callable[_Arguments, _Loaded]) -> Callable[_Arguments, _Loaded]:
-    """Cache, and let ten browsers that ask at once wait for one load."""
-    cached: Any = lru_cache(PROJECTS_IN_MEMORY)(load)
-    lock = threading.Lock()
+@dataclass
+class _Slot:
+    lock: threading.Lock = field(default_factory=threading.Lock)
+    key: object = None
+    value: Any = None
 
-    @wraps(load)
-    def locked(*arguments: _Arguments.args, **options: _Arguments.kwargs) -> _Loaded:
-        with lock:
-            return cached(*arguments, **options)
 
-    return locked
+@lru_cache(PROJECTS_IN_MEMORY)
+def _shelf(project: Project) -> defaultdict[object, _Slot]:
+    return defaultdict(_Slot)
+
+
+def _shared(
+    load: Callable[Concatenate[Project, _Arguments], _Loaded],
+) -> Callable[Concatenate[Project, _Arguments], _Loaded]:
+    """Keep each project's latest result only. Ten browsers that ask at once wait for one load; other projects don't."""
+
+    def cached(project: Project, /, *arguments: _Arguments.args, **options: _Arguments.kwargs) -> _Loaded:
+        with _shelves_lock:
+            slot = _shelf(project)[load]
+        with slot.lock:
+            if slot.key != (arguments, options):
+                slot.key = slot.value = None  # let go of the old before loading the new
+                slot.value, slot.key = load(project, *arguments, **options), (arguments, options)
+            return slot.value
+
+    return cached
 
 
 def load_snapshot(project: Project) -> Snapshot | None:
@@ -143,6 +162,7 @@ def _snapshot(project: Project, version: str) -> Snapshot | None:
         scale=scale,
         model=model,
         reviews=reviews,
+        uploads=contents.uploads,
         from_queue=from_queue,
         load_rater=lambda: load_rater(project, model.file) if model else None,
         load_index=partial(_index, project, reviews.index_file),

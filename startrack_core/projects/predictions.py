@@ -41,7 +41,7 @@ def _rated(project: Project, model: Model, texts: pd.DataFrame, scale: Scale, pr
     if is_new.any():
         fresh = texts if is_new.all() else texts[is_new].reset_index(drop=True)
         ratings = load_rater(project, model.file).rate(fresh, progress=progress, scale=scale)
-        parts.append(ratings.drop(columns="trained_on").assign(text_hash=hashes[is_new]))
+        parts.append(ratings.assign(text_hash=hashes[is_new]))
     return pd.concat(parts).set_index("text_hash").loc[hashes].reset_index()
 
 

@@ -1,11 +1,13 @@
 """One saved project. Quick changes are made here; those that take time are jobs."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from startrack_core.analysis import aspect_edits
+from startrack_core.analysis.aspect_edits import AspectEdits
 from startrack_core.errors import StarTrackError
 from startrack_core.projects import corrections, data_files
 from startrack_core.projects.contents import Contents
@@ -41,8 +43,14 @@ class Project:
         return self._get("project", "name")
 
     def rename(self, name: str) -> None:
+        """Names stay distinct, because they are all that tells projects apart in the dashboard."""
+        from startrack_core.projects.library import list_projects  # which imports this module
+
+        name = checked_name(name)
+        if any(other.name == name and other.id != self.id for other in list_projects()):
+            raise StarTrackError(f"There is already a project called “{name}”. Choose another name.")
         with self.changing() as records:
-            records.put("project", "name", checked_name(name))
+            records.put("project", "name", name)
 
     def version(self) -> str:
         """A cheap token that changes whenever anything shown does. No two projects share one."""
@@ -113,6 +121,15 @@ class Project:
             merges = records.get("setting", MERGES, {})
             merges.pop(name, None)
             records.put("setting", MERGES, merges)
+
+    def aspect_edits(self) -> AspectEdits:
+        return AspectEdits.from_json(self.setting(aspect_edits.SETTING))
+
+    def edit_aspects(self, edit: Callable[[AspectEdits], AspectEdits]) -> None:
+        """Apply `edit` to the edits as they are saved now, so that another tab's are kept."""
+        with self.changing() as records:
+            saved = AspectEdits.from_json(records.get("setting", aspect_edits.SETTING))
+            records.put("setting", aspect_edits.SETTING, edit(saved).to_json())
 
     def correct(self, review_id: str, stars: float, *, from_queue: bool = False) -> None:
         """Give a review the analyst's own stars. Those picked `from_queue` never count as truth."""

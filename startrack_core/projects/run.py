@@ -16,6 +16,7 @@ from startrack_core.projects.job import KINDS, Job, jobs_in
 from startrack_core.projects.project import Project
 
 if TYPE_CHECKING:
+    from startrack_core.projects.compilation import Compilation
     from startrack_core.projects.snapshot import Snapshot
 
 _REPORT_SECONDS = 0.4
@@ -32,6 +33,7 @@ class Run:
         self.job = job
         self._news: dict[str, Any] = {"stage": "Getting ready"}
         self._cancelled = threading.Event()
+        self._compilation: Compilation | None = None
 
     def snapshot(self) -> "Snapshot":
         snapshot = self.project.snapshot()
@@ -42,8 +44,19 @@ class Run:
     def progress(self, stage: str, done: float) -> None:
         if self._cancelled.is_set():
             raise Cancelled
-        began = self._news.get("began") or time.time()
+        began = self._news.get("began") or time.time() - self._compiling_seconds()
         self._news = {"stage": stage, "share": min(1.0, max(float(done), self._news.get("share", 0))), "began": began}
+
+    @contextmanager
+    def noting_compilation(self) -> Iterator[None]:
+        """Within the block, compiling shows as a stage of its own and is left out of the time still needed."""
+        from numba.core.event import install_listener
+
+        from startrack_core.projects.compilation import Compilation
+
+        self._compilation = Compilation()
+        with install_listener("numba:compile", self._compilation):
+            yield
 
     @contextmanager
     def saving(self, contents: Contents | None = None, *, last: bool = True, **result: Any) -> Iterator[Records]:
@@ -74,13 +87,24 @@ class Run:
         """Pass progress on. Compiled code cannot be interrupted, so a cancelled job that lingers is ended here."""
         while True:
             try:
-                job = jobs.update(self.project, self.job.id, **self._news)
+                job = jobs.update(self.project, self.job.id, **self._report())
                 is_wanted = job is not None and job.state != "cancelled"
             except StarTrackError:
                 is_wanted = self.project.folder.exists()
             if not is_wanted:
                 self._cancelled.set()
                 if not finished.wait(_GRACE_SECONDS):
+                    self.job.remove_copies()
                     os._exit(0)
             if finished.wait(_REPORT_SECONDS):
                 return
+
+    def _report(self) -> dict[str, Any]:
+        news = self._news
+        if self._compilation and self._compilation.under_way:
+            stage = f"Setting up for this computer, the first time only (step {self._compilation.steps})"
+            return news | {"stage": stage, "began": None}
+        return news | {"began": news["began"] + self._compiling_seconds()} if "began" in news else news
+
+    def _compiling_seconds(self) -> float:
+        return self._compilation.seconds if self._compilation else 0

@@ -10,7 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from startrack_core.projects import corrections
-from startrack_core.projects.contents import Lessons, Model, Reviews
+from startrack_core.projects.contents import Lessons, Model, Reviews, Upload
 from startrack_core.reviews.scale import Scale
 from startrack_core.reviews.schema import probability_columns
 
@@ -38,6 +38,7 @@ class Snapshot:
     scale: Scale
     model: Model | None
     reviews: Reviews
+    uploads: tuple[Upload, ...]
     from_queue: NDArray[np.bool_]
     load_rater: Callable[[], "StarRater | None"]
     load_index: Callable[[], "PhraseIndex"]

@@ -7,17 +7,15 @@ from typing import Any
 
 import pandas as pd
 
-from startrack_core.errors import StarTrackError
 from startrack_core.language.index import index_reviews
 from startrack_core.progress import Progress, portion
 from startrack_core.projects.contents import Reviews, Upload, now
 from startrack_core.projects.loading import add_frame, read_frame
 from startrack_core.projects.project import Project
+from startrack_core.reviews import limits
 from startrack_core.reviews.combining import ReviewSet, combine
 from startrack_core.reviews.reading import FileReading
 from startrack_core.reviews.schema import COUNTED, RATED
-
-MOST_REVIEWS = 2_000_000
 
 
 def upload_id(file: dict[str, Any]) -> str:
@@ -35,18 +33,16 @@ def stored_ids(project: Project, upload: Upload) -> pd.Series:
 
 def check_room(review_ids: Sequence[pd.Series]) -> None:
     """Refuse too many reviews from their ids alone, before the project's texts are loaded."""
-    if sum(map(len, review_ids)) > MOST_REVIEWS and (count := pd.concat(review_ids).nunique()) > MOST_REVIEWS:
-        raise StarTrackError(
-            f"A project holds at most {MOST_REVIEWS:,} reviews, and this would make {count:,}. Nothing was added. "
-            "Remove an older file, start a second project, or use the `startrack rate` command, which has no limit."
-        )
+    if sum(map(len, review_ids)) > limits.MOST_REVIEWS:
+        limits.check_review_count(pd.concat(review_ids).nunique())
 
 
 def keep(project: Project, reading: FileReading, identity: str, name: str) -> Upload:
     """Write a file's rows. `name` tells it from another upload that was called the same."""
     reading = replace(reading, name=name, rows=reading.rows.assign(source_file=name))
     rows_file, original_file = add_frame(project, reading.rows), add_frame(project, reading.original)
-    return Upload(identity, name, len(reading.rows), now(), reading.about(), rows_file, original_file)
+    columns = list(reading.original.columns)
+    return Upload(identity, name, len(reading.rows), columns, now(), reading.about(), rows_file, original_file)
 
 
 def restore(project: Project, upload: Upload, *, with_original: bool = False) -> FileReading:

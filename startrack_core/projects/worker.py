@@ -1,16 +1,20 @@
-"""The process that runs one job: `python -m startrack_core.projects.worker PROJECT_FOLDER JOB_ID`."""
+"""The process that runs one job. It reads the project's folder and the job's id from its input, as JSON."""
 
+import json
+import os
+import pkgutil
 import sys
 import threading
 import traceback
+from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from startrack_core.errors import StarTrackError
-from startrack_core.projects import jobs
+from startrack_core.projects import jobs, processes
 from startrack_core.projects.database import transaction
 from startrack_core.projects.faults import explaining_faults
-from startrack_core.projects.job import KINDS, Job, jobs_in
+from startrack_core.projects.job import KINDS, jobs_in
 from startrack_core.projects.project import Project
 from startrack_core.projects.run import Cancelled, Run
 
@@ -38,15 +42,15 @@ def _attempt(run: Run) -> str | None:
     """Do the work and clear up. Returns the message if it failed."""
     try:
         with explaining_faults(), ExitStack() as stack:
-            stack.callback(_remove_copies, run.job)
+            stack.callback(run.job.remove_copies)
             if KINDS[run.job.kind].changes_project:
                 run.wait_for_turn()
                 stack.enter_context(jobs.turn_lock(run.project))
                 stack.callback(jobs.tidy, run.project)
             # Imported late: it takes seconds, and the job should show signs of life first.
-            from startrack_core.projects.tasks import TASKS
-
-            TASKS[run.job.kind](run, **run.job.arguments)
+            task = _task(run.job.kind)
+            with run.noting_compilation():
+                task(run, **run.job.arguments)
     except Cancelled:
         pass
     except StarTrackError as error:
@@ -61,10 +65,25 @@ def _attempt(run: Run) -> str | None:
     return None
 
 
-def _remove_copies(job: Job) -> None:
-    for file in job.arguments.get("files", []):
-        (job.folder / file["copy"]).unlink(missing_ok=True)
+def _task(kind: str) -> Callable[..., None]:
+    return pkgutil.resolve_name(f"startrack_core.projects.tasks.{KINDS[kind].task}")
+
+
+def _get_ready() -> None:
+    """Load all that a job may need, and tell the server so."""
+    from startrack_core.learning.warmup import warm_up
+
+    warm_up()
+    for kind in KINDS:
+        _task(kind)
+    print("ready", flush=True)
+    # Nobody reads the pipe from here on, and the server may stop before the job does.
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 if __name__ == "__main__":
-    run_job(Project(Path(sys.argv[1])), sys.argv[2])
+    if processes.AHEAD in sys.argv:
+        _get_ready()
+    if order := sys.stdin.read():
+        folder, job_id = json.loads(order)
+        run_job(Project(Path(folder)), job_id)

@@ -5,7 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from startrack_core.projects import jobs, library, worker
+from startrack_core.projects import jobs, library, processes, worker
 
 OPINIONS = ("terrible dirty", "poor noisy", "average plain", "good clean", "wonderful lovely")
 THINGS = ("room", "staff", "breakfast", "pool", "bed", "view")
@@ -42,7 +42,7 @@ def as_file(name, frame):
 def run_here(project, kind, **arguments):
     """Run a job as its worker would, but in this process, which has its imports done."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(jobs, "_spawn", lambda arguments: SimpleNamespace(poll=lambda: None))
+        patch.setattr(processes, "start_worker", lambda *job: SimpleNamespace(poll=lambda: None))
         patch.setattr(jobs, "_workers", {})
         job = jobs.start(project, kind, **arguments)
         worker.run_job(project, job.id)

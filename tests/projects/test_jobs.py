@@ -11,9 +11,10 @@ import psutil
 import pytest
 
 from startrack_core.errors import StarTrackError
-from startrack_core.projects import jobs, library, tasks
+from startrack_core.projects import jobs, library
 from startrack_core.projects.job import Job
 from startrack_core.projects.run import Cancelled, Run
+from startrack_core.projects.tasks import models
 
 
 def under_way(project, job):
@@ -66,7 +67,7 @@ def test_a_job_cancelled_at_the_last_moment_saves_nothing(trained, work, monkeyp
         run.save(replace(before, model_id=None))
 
     before = trained.contents()
-    monkeypatch.setitem(tasks.TASKS, "train", late)
+    monkeypatch.setattr(models, "train", late)
     assert (work.attempt(trained, "train").state, trained.contents()) == ("cancelled", before)
 
 
@@ -118,7 +119,7 @@ def test_a_double_click_starts_one_job(empty):
 
 
 def test_a_fault_in_the_code_reaches_the_analyst_without_a_traceback(empty, work, monkeypatch):
-    monkeypatch.setitem(tasks.TASKS, "train", lambda run: 1 / 0)
+    monkeypatch.setattr(models, "train", lambda run: 1 / 0)
     job = work.attempt(empty, "train")
     assert "Nothing was lost" in job.error
     assert "Traceback" in (empty.folder / "last-error.txt").read_text()
@@ -139,7 +140,7 @@ def test_progress_is_passed_on_and_a_cancel_comes_back(empty, work, monkeypatch)
         seen.append("stopped")
 
     seen = []
-    monkeypatch.setitem(tasks.TASKS, "train", task)
+    monkeypatch.setattr(models, "train", task)
     work.attempt(empty, "train")
     assert seen == [0.5, "stopped"]
 

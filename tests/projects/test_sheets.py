@@ -21,7 +21,9 @@ def test_what_looks_like_a_formula_or_a_link_stays_text(tmp_path):
     texts = ["=1+1", "+1", "-1", "@SUM(A1)", "{=A1}", "https://example.com", "<r><t>x</t></r>", "007"]
     written(tmp_path / "out.xlsx", pd.DataFrame({"=name": texts}))
     cells = openpyxl.load_workbook(tmp_path / "out.xlsx")["Rows"]["A"]
-    assert [(cell.value, cell.data_type, cell.hyperlink) for cell in cells] == [(t, "s", None) for t in ["=name", *texts]]
+    assert [(cell.value, cell.data_type, cell.hyperlink) for cell in cells] == [
+        (t, "s", None) for t in ["=name", *texts]
+    ]
 
 
 @settings(max_examples=15)

@@ -81,7 +81,9 @@ def test_removing_the_last_upload_keeps_the_model_for_the_next(trained, make, wo
 def test_the_same_file_counts_once_and_a_namesake_is_told_apart(trained, make, work):
     job = work.finish(trained, "import", files=[make.csv("rated.csv", 150, 1)])
     assert (job.result["message"], len(trained.contents().uploads)) == ("No new reviews were found.", 2)
-    work.finish(trained, "import", files=[make.file("rated.csv", pd.concat([make.reviews(150, 1), make.reviews(5, 4)]))])
+    work.finish(
+        trained, "import", files=[make.file("rated.csv", pd.concat([make.reviews(150, 1), make.reviews(5, 4)]))]
+    )
     snapshot = trained.snapshot()
     assert snapshot.table["source_file"].value_counts()["rated.csv (2)"] == 5
     assert (snapshot.report.counts["rated"], len(snapshot.report.rows("duplicate"))) == (155, 150)
@@ -163,7 +165,7 @@ def test_an_experiment_sees_only_truth_and_knows_when_it_is_out_of_date(trained,
     def count_truth(name, reviews, rater, scale, progress, level):
         return pd.DataFrame({"level": [level], "reviews": [reviews["rating"].count()]})
 
-    monkeypatch.setattr("startrack_core.analysis.experiments.run_experiment", count_truth)
+    monkeypatch.setattr("startrack_core.projects.tasks.checks.run_experiment", count_truth)
     ids = trained.snapshot().table["review_id"]
     trained.correct(ids[150], 2, from_queue=True)
     assert trained.result("count") is None

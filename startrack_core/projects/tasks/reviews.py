@@ -3,19 +3,18 @@
 from dataclasses import replace
 from typing import Any
 
-from startrack_core.analysis.filters import counted
 from startrack_core.errors import StarTrackError
 from startrack_core.progress import Progress, portion
 from startrack_core.projects import uploads
 from startrack_core.projects.contents import Contents, Upload
 from startrack_core.projects.job import jobs_in
 from startrack_core.projects.library import numbered
-from startrack_core.projects.model_tasks import train_model
 from startrack_core.projects.predictions import with_model
 from startrack_core.projects.project import Project
 from startrack_core.projects.run import Run
 from startrack_core.reviews.choices import Choices
 from startrack_core.reviews.reading import FileReading, read_file
+from startrack_core.reviews.wording import counted
 
 
 def read_copy(run: Run, file: dict[str, Any], progress: Progress) -> FileReading:
@@ -33,6 +32,8 @@ def import_files(run: Run, files: list[dict[str, Any]], train: bool = False) -> 
     message = f"Added {counted(added, 'review')}." if added > 0 else "No new reviews were found."
     run.save(after, message=message, last=not train)
     if train:
+        from startrack_core.projects.tasks.models import train_model  # scikit-learn, which adding alone can do without
+
         try:
             train_model(run, {}, portion(run.progress, 0.5, 1), message)
         except StarTrackError as error:

@@ -10,7 +10,6 @@ LEADERS = 15
 _ROW_PIXELS = 20
 
 
-
 def add_ranking_chart(sheet: Sheet, ranking: pd.DataFrame, scale: Scale, own: set[str], is_tone: bool) -> None:
     """Draw above the ranking, which must be written next. The chart keeps its leaders when the table is sorted."""
     leaders = ranking[ranking["score"].notna()].head(LEADERS)

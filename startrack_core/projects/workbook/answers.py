@@ -22,9 +22,9 @@ from startrack_core.progress import Progress, portion, silent
 from startrack_core.projects.project import Project
 from startrack_core.projects.sheets import Book, Sheet, open_book
 from startrack_core.projects.snapshot import Snapshot
-from startrack_core.projects.workbook_chart import add_ranking_chart
-from startrack_core.projects.workbook_method import readable, write_method
-from startrack_core.projects.workbook_rows import write_rows
+from startrack_core.projects.workbook.chart import add_ranking_chart
+from startrack_core.projects.workbook.method import readable, write_method
+from startrack_core.projects.workbook.rows import write_rows
 
 
 @dataclass(frozen=True)
@@ -108,9 +108,13 @@ def _drivers(book: Book, view: _View) -> None:
     ]
     drivers = pd.concat(found).drop(columns="column")
     if drivers.empty:
-        return sheet.heading("What marks each star level", "Too few of these reviews have stars for any phrase to tell.")
+        return sheet.heading(
+            "What marks each star level", "Too few of these reviews have stars for any phrase to tell."
+        )
     sheet.heading("What marks each star level", view.caption())
-    highest_first = drivers.sort_values("stars", key=lambda names: -names.map(snapshot.scale.names.index), kind="stable")
+    highest_first = drivers.sort_values(
+        "stars", key=lambda names: -names.map(snapshot.scale.names.index), kind="stable"
+    )
     view.write(sheet, highest_first)
 
 
@@ -150,7 +154,9 @@ def _accuracy(book: Book, view: _View) -> None:
     snapshot, sheet, title = view.snapshot, book.sheet("Accuracy"), "How far to trust the model"
     if snapshot.held_out is None:
         basis = "the stars that people gave" if has_stars(snapshot.table) else "tone"
-        return sheet.heading(title, f"This project has no model, so nothing is predicted: the rankings rest on {basis}.")
+        return sheet.heading(
+            title, f"This project has no model, so nothing is predicted: the rankings rest on {basis}."
+        )
     if snapshot.held_out.empty:
         return sheet.heading(title, "No review here has stars to check the model against.")
     measures = measure_table(snapshot.held_out, snapshot.scale)

@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 
-from startrack_core.analysis.filters import counted
 from startrack_core.errors import StarTrackError
 from startrack_core.learning.rater import StarRater
 from startrack_core.progress import Progress, portion
@@ -17,6 +16,7 @@ from startrack_core.projects.contents import Model, now
 from startrack_core.projects.predictions import with_model
 from startrack_core.projects.project import Project
 from startrack_core.projects.run import Run
+from startrack_core.reviews.wording import counted
 
 SUFFIX = ".startrack"
 
@@ -56,7 +56,7 @@ def use_model(
     project, contents = run.project, run.project.contents()
     if files:
         path = run.job.folder / files[0]["copy"]
-        rater = StarRater.load(path)
+        rater = _opened(path, files[0]["name"])
         chosen = Model(_copied(project, path), rater.method, {}, now(), len(rater.held_out_), origin=files[0]["name"])
     elif source in (None, project.id):
         chosen = _found(project, model)
@@ -84,6 +84,13 @@ def _found(project: Project, model_id: str | None) -> Model:
     if found is None:
         raise StarTrackError(f"“{project.name}” has no such model. It may have been deleted, or not trained yet.")
     return found
+
+
+def _opened(path: Path, name: str) -> StarRater:
+    try:
+        return StarRater.load(path)
+    except StarTrackError as error:  # the analyst doesn't know the copy's name
+        raise StarTrackError(str(error).replace(str(path), name).replace(path.name, name)) from error
 
 
 def _copied(project: Project, path: Path) -> str:

@@ -90,7 +90,11 @@ def write_method(book: Book, project: Project, snapshot: Snapshot, filters: Filt
     sheet = book.sheet("Method")
     sheet.worksheet.set_column(0, 0, 30)
     sheet.worksheet.set_column(1, 1, _LINE_CHARACTERS)
-    _section(sheet, "What this workbook covers", _coverage(project, snapshot, filters) | {"Excel's limits": " ".join(book.notes)})
+    _section(
+        sheet,
+        "What this workbook covers",
+        _coverage(project, snapshot, filters) | {"Excel's limits": " ".join(book.notes)},
+    )
     _section(sheet, "How the stars were worked out", _method(project, snapshot))
     _section(sheet, "The columns beside your rows", _BESIDE_YOUR_ROWS)
     _section(sheet, "The other columns", {column.heading: column.meaning for column in COLUMNS.values()})
@@ -120,7 +124,9 @@ def _coverage(project: Project, snapshot: Snapshot, filters: Filters) -> dict[st
 def _method(project: Project, snapshot: Snapshot) -> dict[str, str]:
     corrected = int(snapshot.table["correction"].notna().sum())
     where = "even where the customer gave stars" if project.overrides_customers else "only where the customer gave none"
-    entries = {"Your corrections": f"You gave stars to {counted(corrected, 'review')}. They count {where}." * bool(corrected)}
+    entries = {
+        "Your corrections": f"You gave stars to {counted(corrected, 'review')}. They count {where}." * bool(corrected)
+    }
     model, rater = snapshot.model, snapshot.rater
     if model is None or rater is None:
         return {"Model": "None. Rankings use the stars that people gave or, with none at all, the tone."} | entries

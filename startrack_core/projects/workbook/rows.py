@@ -14,7 +14,7 @@ from startrack_core.projects.loading import read_frame
 from startrack_core.projects.project import Project
 from startrack_core.projects.sheets import Book
 from startrack_core.projects.snapshot import Snapshot, prediction_columns
-from startrack_core.reviews.schema import COUNTED, DUPLICATE, STATUSES
+from startrack_core.reviews.schema import COUNTED, STATUSES
 
 _PLACE = ["source_file", "source_row"]
 _ROWS_AT_ONCE = 5_000
@@ -66,7 +66,9 @@ def _in_view(
 
     A duplicate gets no prediction, so that an average taken in Excel counts each review once.
     """
-    statuses = pd.concat([snapshot.report.rows(status)[[*_PLACE, "status"]] for status in STATUSES if status not in COUNTED])
+    statuses = pd.concat(
+        [snapshot.report.rows(status)[[*_PLACE, "status"]] for status in STATUSES if status not in COUNTED]
+    )
     counted = snapshot.table[[*_PLACE, "status"]].assign(position=np.arange(len(results)))
     found = places[_PLACE].merge(pd.concat([counted, statuses]), how="left", on=_PLACE)
     position = found["position"].fillna(-1).to_numpy(dtype=int)
