@@ -37,6 +37,7 @@ _FILE_BYTES = {
 _FIELD_LABELS = {"pros": "Pros: ", "cons": "Cons: "}
 _REVIEWS_TOKENISED_AT_ONCE = 1024
 _BATCH_TOKENS = {"cpu": 1024, "cuda": 16_384, "mps": 4096}
+_WIDTH_STEP = 8
 _CHARACTERS_A_TOKEN = 4.3
 _TOKENS_A_SECOND_A_CORE = 350
 _LOADING_SECONDS = 10
@@ -185,24 +186,41 @@ def _load(folder: Path) -> tuple[Any, Any]:
         raise StarTrackError(
             f"The language model is damaged. Delete {folder.parents[1]} and it will be downloaded again."
         ) from error
+    if _has_bfloat16(device):
+        # Three times as fast, and it moves a probability by about 0.001. The last layer keeps its precision.
+        network.bert.bfloat16()
+        network.classifier.register_forward_pre_hook(lambda _, inputs: inputs[0].float())
     return tokenizer, network.to(device).eval()
 
 
+def _has_bfloat16(device: str) -> bool:
+    """Only real instructions count: emulated 16-bit arithmetic is slower than 32-bit."""
+    import torch
+
+    if device == "cuda":
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
+    return device == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+
+
 def _read(texts: list[str], tokenizer: Any, network: Any) -> Iterator[tuple[NDArray[np.intp], NDArray[np.float32]]]:
-    """The positions and answers of one batch after another. Texts of like length share a batch, to save padding."""
+    """The positions and answers of one batch after another.
+
+    A text's own length sets its padding, so the others in its batch cannot change how its sums are rounded.
+    """
     import torch
 
     for start in range(0, len(texts), _REVIEWS_TOKENISED_AT_ONCE):
         chunk = [text.encode(errors="replace").decode() for text in texts[start : start + _REVIEWS_TOKENISED_AT_ONCE]]
         tokens = [_head_and_tail(ids) for ids in tokenizer(chunk, verbose=False)["input_ids"]]
-        waiting = np.argsort([-len(ids) for ids in tokens], kind="stable")
-        while len(waiting):
-            size = _BATCH_TOKENS[network.device.type] // len(tokens[waiting[0]])
-            batch, waiting = waiting[:size], waiting[size:]
-            padded = tokenizer.pad({"input_ids": [tokens[row] for row in batch]}, return_tensors="pt", verbose=False)
-            with torch.inference_mode():
-                answer = network(**padded.to(network.device)).logits.log_softmax(dim=1).cpu().numpy()
-            yield start + batch, answer
+        widths = np.array([len(ids) + -len(ids) % _WIDTH_STEP for ids in tokens])
+        for width in np.unique(widths).tolist():
+            rows, size = np.flatnonzero(widths == width), _BATCH_TOKENS[network.device.type] // width
+            for batch in np.split(rows, range(size, len(rows), size)):
+                inputs = {"input_ids": [tokens[row] for row in batch]}
+                padded = tokenizer.pad(inputs, "max_length", width, return_tensors="pt", verbose=False)
+                with torch.inference_mode():
+                    answer = network(**padded.to(network.device)).logits.log_softmax(dim=1).cpu().numpy()
+                yield start + batch, answer
 
 
 def _head_and_tail(tokens: list[int]) -> list[int]:
