@@ -7,6 +7,7 @@ from starlette.middleware import Middleware
 
 from pages.widgets.errors import refusals_shown, show_error
 from serving.guard import Guard
+from serving.preload import first_page_drawn, load_frame
 from serving.startup import lifespan
 from serving.team import configured_team
 
@@ -39,6 +40,7 @@ def main() -> None:
     page = st.navigation(pages, expanded=True)
 
     # Imported here, so that the server answers and the menu shows before pandas has loaded.
+    load_frame()
     from pages.widgets.filters import filter_sidebar
     from pages.widgets.projects import project_picker, workbook_button
     from pages.widgets.session import mending, readable_snapshot
@@ -53,6 +55,7 @@ def main() -> None:
         st.sidebar.button("Sign out", icon=":material/logout:", type="tertiary", on_click=st.logout)
     with refusals_shown(), mending(project):
         page.run()
+    first_page_drawn.set()
 
 
 # Given a function, Streamlit never runs a file in `pages/` on its own, as it would for a bookmark after a restart.

@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 import streamlit as st
 from streamlit import config
 
+from serving.preload import preload
 from serving.team import Team, configured_team
 
 
@@ -19,7 +20,7 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
     print(f"StarTrack is running at {address}\nKeep this window open. Press Ctrl+C to stop.", flush=True)
     if not config.get_option("server.headless"):
         threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
-    threading.Thread(target=_warm_up, daemon=True).start()
+    threading.Thread(target=preload, daemon=True).start()
     yield
 
 
@@ -31,10 +32,3 @@ def _address(team: Team | None) -> str:
     return (
         f"{'https' if config.get_option('server.sslCertFile') else 'http'}://{host}:{config.get_option('server.port')}"
     )
-
-
-def _warm_up() -> None:
-    """Load the engine while the browser opens, and compile its kernels while the analyst chooses a file."""
-    from startrack_core.projects import jobs
-
-    jobs.warm_up()

@@ -1,17 +1,14 @@
 """A real server and a real Chromium. The helpers are in `driving.py`."""
 
-import os
-import shutil
-
 import pytest
 
-from tests.browser.driving import CHROMIUM_FLAGS, Server, Tab
+from tests.browser.driving import CHROMIUM_FLAGS, Server, Tab, find_chromium
 from tests.sample import sample_project  # noqa: F401
 
 
 @pytest.fixture(scope="session")
 def chromium(require):
-    path = os.environ.get("STARTRACK_CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
+    path = find_chromium()
     require(path, "Chromium is absent; put it on the PATH or set STARTRACK_CHROMIUM")
     from playwright.sync_api import sync_playwright
 

@@ -1,6 +1,7 @@
 """Starting StarTrack and using it as an analyst would. Every wait is for a condition."""
 
 import os
+import shutil
 import socket
 import subprocess
 import sys
@@ -9,16 +10,25 @@ from http.client import HTTPConnection
 from pathlib import Path
 from urllib.parse import urlencode, urlsplit
 
+import psutil
 from playwright.sync_api import expect
 
 PATIENCE = int(os.environ.get("STARTRACK_PATIENCE", 180))  # seconds; the first training compiles every kernel
-CHROMIUM_FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+CHROMIUM_FLAGS = [
+    *("--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"),
+    # Whatever a page asks for, the browser reaches only this computer.
+    *("--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1"),
+]
 STARTRACK = [sys.executable, "-c", "from startrack_core.cli import main; main()"]
 CHECKOUT = Path(__file__).parents[2]
-_SETTLED = """() => document.querySelector('[data-testid=stApp][data-test-script-state=notRunning] h1')
+SETTLED = """() => document.querySelector('[data-testid=stApp][data-test-script-state=notRunning] h1')
     && !document.querySelector('[data-stale=true], [data-testid=stSkeleton]')"""
 
 expect.set_options(timeout=PATIENCE * 1000)
+
+
+def find_chromium():
+    return os.environ.get("STARTRACK_CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
 
 
 def free_port():
@@ -72,6 +82,16 @@ class Server:
         finally:
             connection.close()
 
+    def wait_for_workers(self):
+        """Until the server and the processes that it started have nothing left to do."""
+
+        def is_idle():
+            server = psutil.Process(self.process.pid)
+            busy = server.cpu_percent(interval=1) > 20
+            return not busy and all(child.status() == psutil.STATUS_ZOMBIE for child in server.children())
+
+        wait_until(is_idle, "the workers")
+
     def kill(self):
         self.process.kill()
         self.process.wait()
@@ -94,8 +114,8 @@ class Tab:
         self.main, self.sidebar = self.page.get_by_test_id("stMain"), self.page.get_by_test_id("stSidebar")
 
     def _note_request(self, request):
-        host = urlsplit(request.url).hostname
-        if host and host != "localhost" and not host.startswith("127."):
+        is_ours = request.frame.url.startswith(self.url) and not request.is_navigation_request()
+        if is_ours and urlsplit(request.url).netloc not in ("", urlsplit(self.url).netloc):
             self.outside_requests.append(request.url)
 
     def _note_blocked_request(self, message):
@@ -116,7 +136,7 @@ class Tab:
 
     def settle(self):
         """Wait until the page is drawn. After a click, first `see` what the click brings about."""
-        self.page.wait_for_function(_SETTLED)
+        self.page.wait_for_function(SETTLED)
         return self
 
     def click(self, label):
