@@ -172,7 +172,10 @@ def draw_phrases(snapshot: Snapshot, changes: Changes, rows: Mask) -> None:
         "share_after": number("Share after", format="percent", help="Of the later reviews with text."),
         "reviews_before": number("Reviews before", format="localized"),
         "reviews_after": number("Reviews after", format="localized"),
+        "mean_stars": number("Mean stars", format="%.2f", help="Of the reviews with the phrase, in both periods."),
     }
+    if changes.tone:
+        del columns["mean_stars"]
     shown = phrases.assign(trend=[[trend] for trend in phrases["trend"]])[list(columns)]
     event = st.dataframe(
         shown, column_config=columns, hide_index=True, on_select="rerun", selection_mode="single-row", alt="Phrases"

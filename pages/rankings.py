@@ -52,7 +52,7 @@ def main(project: Project, snapshot: Snapshot) -> None:
 
     own = own_names(project, snapshot, by)
     st.markdown(escape(lead_verdict(ranking, by)))
-    if standing := own_verdict(ranking, own):
+    if standing := own_verdict(ranking, own, by):
         st.markdown(f"◆ {escape(standing)}")
     if len(charted := leaders_and_own(ranking, own, CHARTED)):
         show(ranking_chart(charted, own, snapshot.scale), "The leaders' scores, each with its 95% interval")

@@ -7,13 +7,13 @@ from pages.widgets.aspects import project_aspects
 from pages.widgets.charts import show
 from pages.widgets.downloads import download_file
 from pages.widgets.filters import current_filters, filter_note, remembered
-from pages.widgets.groups import own_brand_button, own_names
+from pages.widgets.groups import own_brand_button
 from pages.widgets.ranking_charts import change_chart, ranking_chart
 from pages.widgets.text import escape, plotly_text
 from pages.widgets.training_prompt import training_prompt
 from startrack_core import palette
 from startrack_core.analysis.overview import Overview, summarise
-from startrack_core.analysis.verdicts import basis_note, lead_verdict, leaders_and_own, own_verdict
+from startrack_core.analysis.verdicts import basis_note, lead_verdict, leaders_and_own
 from startrack_core.projects.project import Project
 from startrack_core.projects.snapshot import Snapshot
 
@@ -35,20 +35,21 @@ def draw_summary(project: Project, snapshot: Snapshot) -> None:
             aspects=project_aspects(project, snapshot),
             rater=snapshot.rater,
             held_out=snapshot.held_out,
+            own=project.setting("own"),
         )
 
     overview = remembered(snapshot, ("overview", filters), work_out)
     if overview.ranking.empty:
         st.info("The filters hide every review. Widen or clear them in the sidebar.", icon=":material/filter_alt_off:")
         return
-    own, name = own_names(project, snapshot), project.name
+    name = project.name
     for place, (label, figure) in zip(st.columns(4), overview.headline.items(), strict=True):
         place.metric(label, figure)
 
     def report() -> bytes:
         from startrack_core.projects.report import report_html
 
-        return report_html(overview, name, own, snapshot.stale).encode()
+        return report_html(overview, name, snapshot.stale).encode()
 
     with st.container(horizontal=True):
         tooltip = "This page as one HTML file with its charts, to print or send. It needs no network."
@@ -57,9 +58,9 @@ def draw_summary(project: Project, snapshot: Snapshot) -> None:
     leaders, movers = st.columns(2, border=True)
     complaints, trust = st.columns(2, border=True)
     with leaders:
-        _leaders(overview, own)
+        _leaders(overview)
     with movers:
-        _movers(overview, own)
+        _movers(overview)
     with complaints:
         _complaints(overview)
     with trust:
@@ -70,17 +71,20 @@ def _link(page: str, label: str, **query: str) -> None:
     st.page_link(f"pages/{page}.py", label=label, icon=":material/arrow_forward:", query_params=query)
 
 
-def _leaders(overview: Overview, own: set[str]) -> None:
+def _leaders(overview: Overview) -> None:
     st.subheader("Leaders", anchor=False)
     st.markdown(escape(lead_verdict(overview.ranking)))
-    if standing := own_verdict(overview.ranking, own):
+    for standing in overview.standing:
         st.markdown(f"◆ {escape(standing)}")
-    if len(charted := leaders_and_own(overview.ranking, own, _LISTED, most_own=1)):
-        show(ranking_chart(charted, own, longest=_LONGEST_NAME), "The leaders' scores, each with its 95% interval")
+    if len(charted := leaders_and_own(overview.ranking, overview.own, _LISTED, most_own=1)):
+        show(
+            ranking_chart(charted, overview.own, longest=_LONGEST_NAME),
+            "The leaders' scores, each with its 95% interval",
+        )
     _link("rankings", "The whole ranking")
 
 
-def _movers(overview: Overview, own: set[str]) -> None:
+def _movers(overview: Overview) -> None:
     st.subheader("Movers", anchor=False)
     changes = overview.changes
     if changes is None:
@@ -91,7 +95,7 @@ def _movers(overview: Overview, own: set[str]) -> None:
     st.caption(changes.periods.describe())
     charted = changes.movers if len(changes.movers) else changes.groups
     if len(charted):
-        chart = change_chart(charted.head(_LISTED), own, changes.tone, _LONGEST_NAME)
+        chart = change_chart(charted.head(_LISTED), overview.own, changes.tone, _LONGEST_NAME)
         show(chart, "The clearest changes, each with its 95% interval")
     for note in changes.notes:
         st.caption(note)

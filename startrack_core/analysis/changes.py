@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from startrack_core.analysis.filters import Rows, counted
+from startrack_core.analysis.filters import Rows
 from startrack_core.analysis.model_error import model_error
 from startrack_core.analysis.periods import Periods, default_periods
 from startrack_core.analysis.phrase_changes import PHRASE_COLUMNS, phrase_changes, readable_phrases
@@ -31,7 +31,9 @@ from startrack_core.analysis.stars import (
     review_stars,
 )
 from startrack_core.analysis.sums import product_sums
+from startrack_core.analysis.verdicts import counted_groups, short_name
 from startrack_core.reviews.scale import Scale
+from startrack_core.reviews.wording import listed
 
 if TYPE_CHECKING:
     from startrack_core.language.index import PhraseIndex
@@ -41,6 +43,7 @@ __all__ = ["Changes", "Periods", "default_periods", "what_changed"]
 
 _BUDGETS = (0.1, 0.6, 0.3)
 """The shares of the false-discovery budget for all reviews together, for the groups, and for the phrases."""
+_NAMED = 3
 _LEAST_OVERLAP = 0.25
 _NOTABLE_RATED_SHIFT = 0.1
 _NOTABLE_MIX_SHIFT = 0.15
@@ -70,14 +73,17 @@ class Changes:
         return self.groups[self.groups["verdict"] != "no clear change"]
 
     def describe(self, noun: str = "product") -> str:
-        """The answer in one sentence."""
+        """The answer in a sentence or two."""
         if self.groups.empty:
             return f"No {noun} has {FEWEST_REVIEWS} or more reviews in both periods, so none can be compared."
-        compared = f"{counted(len(self.groups), noun)} compared"
+        compared = f"{counted_groups(len(self.groups), noun)} compared"
         if self.movers.empty:
             return f"Of {compared}, none moved by more than chance explains."
         rose, fell = (int((self.groups["verdict"] == verdict).sum()) for verdict in ("rose", "fell"))
-        return f"Of {compared}, {rose or 'none'} really rose and {fell or 'none'} really fell."
+        largest = self.movers.head(_NAMED)[[self.groups.columns[0], "change"]]
+        named = "; ".join(f"{short_name(name)} ({change:+.2f})" for name, change in largest.to_numpy())
+        which = "The largest moves" if rose + fell > _NAMED else "The move" + "s" * (rose + fell > 1)
+        return f"Of {compared}, {rose or 'none'} really rose and {fell or 'none'} really fell. {which}: {named}."
 
 
 def what_changed(
@@ -123,8 +129,9 @@ def what_changed(
         tests.insert(0, "verdict", np.select([~found, tests["change"] > 0], ["no clear change", "rose"], "fell"))
     groups.insert(0, group_heading(by, groups.columns), names[groups.index])
     order = np.lexsort((groups["p_value"], -groups["change"].abs() * real[1], ~real[1]))
+    groups = groups.iloc[order].reset_index(drop=True)
 
-    notes = [_rated_note(~np.isnan(known_stars(table, usable)), sides), _mix_note(counts, overall)]
+    notes = [_rated_note(~np.isnan(known_stars(table, usable)), sides), _mix_note(counts, overall), _range_note(groups)]
     if index is not None and not overlapping:
         notes.append("Few products have reviews in both periods, so phrases are compared across different products.")
     return Changes(
@@ -132,7 +139,7 @@ def what_changed(
         tone,
         (int(counts[0].sum()), int(counts[1].sum())),
         overall.iloc[0] if len(overall) else None,
-        groups.iloc[order].reset_index(drop=True),
+        groups,
         len(np.unique(codes)) - len(groups),
         readable_phrases(table, index, phrases[real[2]], all_sides)
         if index is not None
@@ -151,6 +158,19 @@ def _rated_note(rated: np.ndarray, sides: Codes) -> str | None:
     return (
         f"The share of reviews with stars of their own went from {before:.0%} to {after:.0%}. The model's error is "
         "allowed for, but reviews from another source may simply be kinder or harsher."
+    )
+
+
+def _range_note(groups: pd.DataFrame) -> str | None:
+    """Name the brands, say, whose real move is not borne out within the same products."""
+    if "like_for_like" not in groups:
+        return None
+    by_mix = groups[(groups["verdict"] != "no clear change") & ~(groups["like_for_like"] / groups["change"] > 0.5)]
+    if by_mix.empty:
+        return None
+    return (
+        f"{listed(by_mix.iloc[:, 0], _NAMED)} may have moved mainly because different products were reviewed: "
+        "the products with reviews in both periods show less than half of that change."
     )
 
 

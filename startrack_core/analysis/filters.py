@@ -9,6 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from startrack_core.reviews.schema import other_columns
+from startrack_core.reviews.wording import counted
 
 BLANK = "(blank)"
 MOST_OPTIONS = 5_000
@@ -186,8 +187,3 @@ def as_mask(rows: Rows, n_reviews: int) -> Mask:
 
 def is_blank(cells: pd.Series) -> Mask:
     return (cells.isna() | (cells == "")).to_numpy(dtype=bool)
-
-
-def counted(number: int, noun: str) -> str:
-    """'1 review', '1,200 reviews'."""
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -1,7 +1,7 @@
 """The first things to know about a set of reviews, for the Overview page and the printable report."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
@@ -10,9 +10,11 @@ from startrack_core.analysis.changes import Changes, what_changed
 from startrack_core.analysis.filters import Filters
 from startrack_core.analysis.likeness import unfamiliar_warning
 from startrack_core.analysis.measures import Measures, measure
+from startrack_core.analysis.own import own_groups
 from startrack_core.analysis.periods import default_periods
 from startrack_core.analysis.rankings import rank_products
 from startrack_core.analysis.trends import stars_over_time
+from startrack_core.analysis.verdicts import own_verdict
 from startrack_core.reviews.scale import Scale
 
 if TYPE_CHECKING:
@@ -25,7 +27,10 @@ _COMPLAINTS = 6
 
 @dataclass(frozen=True)
 class Overview:
-    """`changes` is None without dates, and `accuracy` without a model that could be checked."""
+    """`changes` is None without dates, and `accuracy` without a model that could be checked.
+
+    `own` holds the analyst's products, and `standing` says where their brand and their best product rank.
+    """
 
     filters: Filters
     scale: Scale
@@ -35,6 +40,8 @@ class Overview:
     complaints: pd.DataFrame
     accuracy: Measures | None
     warning: str | None
+    own: set[str]
+    standing: list[str]
 
     @property
     def tone(self) -> bool:
@@ -75,20 +82,26 @@ def summarise(
     aspects: "Aspects",
     rater: "StarRater | None" = None,
     held_out: pd.DataFrame | None = None,
+    own: dict[str, Any] | None = None,
 ) -> Overview:
-    """The same answers as each page gives with its default settings."""
+    """The same answers as each page gives with its default settings. `own` is as for `own_groups`."""
     rows = filters.mask(table)
     periods = default_periods(table, rows)
     accuracy = None
     if held_out is not None and len(held_out):
         accuracy = measure(held_out["rating"], held_out["predicted_stars"], scale)
+    groupings = dict.fromkeys([own["column"], "product"] if own and own["column"] in table else ["product"])
+    rankings = {by: rank_products(table, rater, scale=scale, by=by, rows=rows, period=None) for by in groupings}
+    ours = {by: own_groups(table, own, by) for by in groupings}
     return Overview(
         filters,
         scale,
-        rank_products(table, rater, scale=scale, rows=rows, period=None),
+        rankings["product"],
         stars_over_time(table, scale, rater=rater, rows=rows, by=None),
         what_changed(table, scale, periods, rater=rater, rows=rows, index=index) if periods else None,
         common_complaints(aspects, rows, _COMPLAINTS),
         accuracy,
         unfamiliar_warning(table, rater, rows),
+        ours["product"],
+        [verdict for by in groupings if (verdict := own_verdict(rankings[by], ours[by], by))],
     )

@@ -9,14 +9,23 @@ from startrack_core.analysis.feature_counts import feature_counts, rows_with
 from startrack_core.analysis.folding import fold_features
 from startrack_core.analysis.significance import p_values
 from startrack_core.analysis.star_changes import Codes, side_totals
-from startrack_core.analysis.stars import Floats
+from startrack_core.analysis.stars import Floats, review_stars
 
 if TYPE_CHECKING:
     from startrack_core.language.index import PhraseIndex
 
-PHRASE_COLUMNS = ["phrase", "trend", "reviews_before", "reviews_after", "share_before", "share_after", "p_value"]
+PHRASE_COLUMNS = [
+    *("phrase", "trend", "reviews_before", "reviews_after", "share_before", "share_after"),
+    *("mean_stars", "p_value"),
+]
 _FEWEST_REVIEWS = 8
 _SHOWN = 15
+# "October" always rises in October. Words with a second meaning count only when they stand alone.
+_CALENDAR = (
+    r"\b(?:jan(?:uary)?|feb(?:ruary)?|march|apr(?:il)?|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?"
+    r"|nov(?:ember)?|dec(?:ember)?|summer|autumn|winter|christmas|xmas|easter|thanksgiving|halloween|valentine'?s?"
+    r"|new year'?s?|black friday|(?:mother|father|labor|memorial)'?s? day)\b|^(?:may|mar|spring|fall|eve|years eve)$"
+)
 
 
 def phrase_changes(index: "PhraseIndex", strata: Codes, sides: Codes) -> pd.DataFrame:
@@ -30,6 +39,7 @@ def phrase_changes(index: "PhraseIndex", strata: Codes, sides: Codes) -> pd.Data
     sides = np.where(lengths > 0, sides, -1)
     counts = feature_counts(index.matrix, sides, 2)
     tested = np.flatnonzero(counts.sum(axis=0) >= _FEWEST_REVIEWS)
+    tested = tested[~index.features["name"].iloc[tested].str.contains(_CALENDAR).to_numpy(dtype=bool)]
     before, after = counts[:, tested]
     kept = sides >= 0
 
@@ -75,7 +85,17 @@ def readable_phrases(table: pd.DataFrame, index: "PhraseIndex", real: pd.DataFra
         for folded in fold_features(table, index, found.index.to_numpy(), sides == side, _SHOWN)
     ]
     shown = real.loc[leaders].assign(phrase=index.features["name"].iloc[leaders].to_numpy(), column=leaders)
+    shown["mean_stars"] = _mean_stars(table, index, leaders, sides) if leaders else np.nan
     return shown[[*PHRASE_COLUMNS, "column"]].reset_index(drop=True)
+
+
+def _mean_stars(table: pd.DataFrame, index: "PhraseIndex", columns: list[int], sides: Codes) -> Floats:
+    """Of the reviews that hold each feature, which tells good news from bad. NaN if none has stars."""
+    stars = review_stars(table)
+    starred = np.flatnonzero((sides >= 0) & ~np.isnan(stars))
+    held = index.matrix[:, columns][starred]
+    counts = held.sum(axis=0)
+    return stars[starred] @ held / np.where(counts > 0, counts, np.nan)
 
 
 def phrase_reviews(index: "PhraseIndex", phrase: pd.Series, sides: Codes) -> Codes:

@@ -1,8 +1,29 @@
 """What a ranking says, in plain sentences."""
 
+import re
+
 import pandas as pd
 
-from startrack_core.analysis.filters import counted
+from startrack_core.reviews.wording import counted
+
+_LONGEST_NAME = 60
+
+
+def counted_groups(number: int, noun: str) -> str:
+    """Like `counted`, for a noun that is the name of a user's column.
+
+    >>> counted_groups(3, "city"), counted_groups(3, "class"), counted_groups(3, "Brands"), counted_groups(1, "city")
+    ('3 cities', '3 classes', '3 Brands', '1 city')
+    """
+    if number != 1:
+        for ending, plural in ((r"(?<=[^aeiou])y", "ies"), (r"(?<=ss|ch|sh)|(?<=x)", "es"), (r"(?<=[^s])", "s")):
+            noun = re.sub(f"(?:{ending})$", plural, noun, flags=re.IGNORECASE)
+    return f"{number:,} {noun}"
+
+
+def short_name(name: str) -> str:
+    """For a sentence: shops give products names of a hundred characters."""
+    return name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 1].rstrip()}…"
 
 
 def lead_verdict(ranking: pd.DataFrame, noun: str = "product") -> str:
@@ -10,7 +31,7 @@ def lead_verdict(ranking: pd.DataFrame, noun: str = "product") -> str:
     ranked = ranking.dropna(subset="score")
     if ranked.empty:
         return f"No {noun} has reviews that can be scored."
-    names, first = ranked.iloc[:, 1], ranked.iloc[0]
+    names, first = ranked.iloc[:, 1].map(short_name), ranked.iloc[0]
     kind = "tone score" if "mean_tone" in ranking else "score"
     figures = (
         f"a {kind} of {first['score']:.2f} ({first['low']:.2f} to {first['high']:.2f}) "
@@ -28,14 +49,16 @@ def lead_verdict(ranking: pd.DataFrame, noun: str = "product") -> str:
     )
 
 
-def own_verdict(ranking: pd.DataFrame, own: set[str]) -> str | None:
+def own_verdict(ranking: pd.DataFrame, own: set[str], noun: str = "product") -> str | None:
     """Where the best of the analyst's own stands; None if none of them is ranked."""
     ranked = ranking.dropna(subset="score")
     ours = ranked[ranked.iloc[:, 1].isin(own)]
     if ours.empty or len(ranked) == 1:
         return None
-    name, best = ours.iloc[0, 1], ours.iloc[0]
-    subject = f"Your {name}" if len(ours) == 1 else f"The best of your {len(ours):,}, {name},"
+    name, best = short_name(str(ours.iloc[0, 1])), ours.iloc[0]
+    subject = (
+        f"Your {noun}, {name}," if len(ours) == 1 else f"The best of your {counted_groups(len(ours), noun)}, {name},"
+    )
     place = f"{subject} is number {best['rank']:,} of {len(ranked):,}"
     if best["rank"] == 1:
         return f"{place}."

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from startrack_core import palette
 from startrack_core.analysis.overview import Overview
-from startrack_core.analysis.verdicts import basis_note, lead_verdict, leaders_and_own, own_verdict
+from startrack_core.analysis.verdicts import basis_note, lead_verdict, leaders_and_own
 
 _LEADERS = 10
 _MOVERS = 8
@@ -31,9 +31,9 @@ class Axis:
         return round(4 + 92 * float(value - self.low) / self.span, 2)
 
 
-def report_html(overview: Overview, title: str, own: set[str], stale: str | None = None) -> str:
-    """`own` holds the analyst's own products, and `stale` is any notice that the model is out of date."""
-    leaders = leaders_and_own(overview.ranking, own, _LEADERS)
+def report_html(overview: Overview, title: str, stale: str | None = None) -> str:
+    """`stale` is any notice that the model is out of date."""
+    leaders = leaders_and_own(overview.ranking, overview.own, _LEADERS)
     changes = overview.changes
     movers = changes.movers.head(_MOVERS) if changes else pd.DataFrame(columns=["low", "high"])
     phrases = changes.phrases.sort_values("p_value").head(_PHRASES) if changes else pd.DataFrame()
@@ -49,11 +49,9 @@ def report_html(overview: Overview, title: str, own: set[str], stale: str | None
         today=date.today(),
         overview=overview,
         unit="tone" if overview.tone else "stars",
-        own=own,
+        own=overview.own,
         notices=[notice for notice in (stale, overview.warning) if notice],
-        verdicts=[
-            verdict for verdict in (lead_verdict(overview.ranking), own_verdict(overview.ranking, own)) if verdict
-        ],
+        verdicts=[lead_verdict(overview.ranking), *overview.standing],
         basis=basis_note(overview.ranking),
         leaders=leaders.to_dict("records"),
         score_axis=Axis(leaders[["low", "high"]]),

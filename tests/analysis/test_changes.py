@@ -28,7 +28,8 @@ def test_a_drop_of_one_star_is_found_and_sized(hidden):
     changes = what_changed(table, FIVE, YEARS, rater=pretend_rater())
     assert changes.movers[["product", "verdict"]].to_numpy().tolist() == [["product 0000", "fell"]]
     assert changes.groups["change"].iloc[0] == pytest.approx(-1, abs=0.25)
-    assert changes.describe() == "Of 100 products compared, none really rose and 1 really fell."
+    assert changes.describe().startswith("Of 100 products compared, none really rose and 1 really fell.")
+    assert "product 0000 (-" in changes.describe()
 
 
 def test_a_switch_to_unrated_reviews_is_named_and_moves_no_product():
@@ -44,6 +45,14 @@ def test_a_brand_that_falls_only_by_its_mix_of_products():
     changes = what_changed(both_years(before, after).assign(brand="Acme"), FIVE, YEARS, by="brand")
     assert changes.groups.loc[0, ["verdict", "change", "like_for_like"]].tolist() == ["fell", pytest.approx(-1.6), 0]
     assert "mix of products" in changes.notes[0]
+    assert changes.notes[1].startswith("“Acme” may have moved mainly because different products")
+
+
+def test_a_brand_whose_products_fell_is_not_excused_by_its_mix():
+    table = both_years(rated(a=[5, 4] * 50, b=[4, 3] * 50), rated(a=[4, 3] * 50, b=[3, 2] * 50)).assign(brand="Acme")
+    changes = what_changed(table, FIVE, YEARS, by="brand")
+    assert changes.groups.loc[0, ["verdict", "like_for_like"]].tolist() == ["fell", -1]
+    assert changes.notes == []
 
 
 def test_too_few_reviews_are_counted_and_not_tested():
@@ -71,7 +80,13 @@ def test_phrases_that_are_new_rose_or_fell():
     phrases = changes.phrases.set_index("phrase")
     assert phrases["trend"].to_dict() == {"drilling": "new", "parking": "rose", "breakfast": "fell"}
     assert phrases.loc["parking", ["share_before", "share_after"]].tolist() == [0.05, 0.3]
+    assert phrases["mean_stars"].tolist() == [4, 4, 4]
     assert len(phrase_reviews(index, phrases.loc["breakfast"], YEARS.sides(table))) == 100
+
+
+def test_the_calendar_is_no_news():
+    before, after = [("a", "July. Pool.", 100)], [("a", "Christmas. Pool.", 50), ("a", "Drilling. Pool.", 50)]
+    assert phrases_between(before, after)[0].phrases["phrase"].tolist() == ["drilling"]
 
 
 def test_a_product_that_gains_reviews_does_not_make_its_words_rise():

@@ -17,7 +17,7 @@ def test_own_products_are_placed_and_charted():
     table["brand"] = np.where(table["product"] >= "c", "Ours", "Theirs")
     own, ranking = own_groups(table, {"column": "brand", "values": ["Ours"]}), rank_products(table)
     assert own == {"c", "d"}
-    assert own_verdict(ranking, own).startswith("The best of your 2, c, is number 3 of 4")
+    assert own_verdict(ranking, own).startswith("The best of your 2 products, c, is number 3 of 4")
     assert leaders_and_own(ranking, own, leaders=1, most_own=1)["product"].tolist() == ["a", "c"]
     assert own_groups(table, {"column": "gone", "values": ["Ours"]}) == set()
 
