@@ -59,6 +59,18 @@ def test_an_imported_project_is_a_whole_and_separate_copy(trained, exported, wor
     work.finish(copy, "train")
 
 
+def test_an_export_is_whole_although_a_job_saves_meanwhile(trained, make, work, monkeypatch, tmp_path):
+    def overtaken(*arguments):
+        monkeypatch.setattr(archive, "checked_file", checked_file)
+        work.finish(trained, "import", files=[make.csv("more.csv", 20, 3)])
+        return checked_file(*arguments)
+
+    checked_file = archive.checked_file
+    monkeypatch.setattr(archive, "checked_file", overtaken)
+    archive.export_project(trained, tmp_path / "copy.zip")
+    assert len(archive.import_project(tmp_path / "copy.zip").snapshot().table) == 220
+
+
 def test_an_archive_that_was_packed_again_opens(entries):
     assert archive.import_project(io.BytesIO(zipped(entries | {"files/": b""}))).contents().count == 200
 

@@ -1,3 +1,5 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -86,6 +88,16 @@ def test_undo_steps_back_through_the_history(trained):
     assert (trained.undo_correction("a"), trained.undo_correction()) == ("a", "b")
     assert {key: each.stars for key, each in trained.corrections().items()} == {"a": 1, "b": 2}
     assert [trained.undo_correction() for _ in range(3)] == ["b", "a", None]
+
+
+def test_two_tabs_edit_aspects_and_neither_loses_an_edit(empty):
+    def tab(nouns):
+        for noun in nouns:
+            library.open_project(empty.id).edit_aspects(lambda edits, noun=noun: edits.naming([noun], "Merged"))
+
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(tab, ["abcdef", "ghijkl"]))
+    assert dict(empty.aspect_edits().names) == dict.fromkeys("abcdefghijkl", "Merged")
 
 
 @pytest.mark.parametrize("stars", [0, 5.5, float("nan")])

@@ -7,7 +7,6 @@ from typing import Any
 
 import pandas as pd
 
-from startrack_core.analysis.aspect_edits import AspectEdits
 from startrack_core.analysis.aspect_tables import aspect_table, common_complaints
 from startrack_core.analysis.aspects import find_aspects
 from startrack_core.analysis.changes import default_periods, what_changed
@@ -23,7 +22,8 @@ from startrack_core.projects.project import Project
 from startrack_core.projects.sheets import Book, Sheet, open_book
 from startrack_core.projects.snapshot import Snapshot
 from startrack_core.projects.workbook.chart import add_ranking_chart
-from startrack_core.projects.workbook.method import readable, write_method
+from startrack_core.projects.workbook.columns import readable
+from startrack_core.projects.workbook.method import write_method
 from startrack_core.projects.workbook.rows import write_rows
 
 
@@ -42,9 +42,10 @@ class _View:
     def own(self) -> dict[str, Any] | None:
         return self.project.setting("own")
 
-    def write(self, sheet: Sheet, table: pd.DataFrame, by: str | None = None, **options: bool) -> None:
+    def write(self, sheet: Sheet, table: pd.DataFrame, by: str | None = None, *, frozen: bool = True) -> None:
         own = own_groups(self.snapshot.table, self.own, by) if by else set()
-        sheet.table(*readable(table, self.snapshot.scale, by), own=own, **options)
+        shown, formats = readable(table, self.snapshot.scale, by)
+        sheet.table(shown, formats, own=own, frozen=frozen)
 
     def caption(self) -> str:
         return f"Reviews included: {self.filters.describe()}. The sheet “Method” explains each column."
@@ -120,7 +121,7 @@ def _drivers(book: Book, view: _View) -> None:
 
 def _aspects(book: Book, view: _View) -> None:
     table = view.snapshot.table
-    aspects = find_aspects(table, view.snapshot.index, AspectEdits.from_json(view.project.setting("aspects")))
+    aspects = find_aspects(table, view.snapshot.index, view.project.aspect_edits())
     for name, title, found, by in (
         ("Aspects", "Strengths and weaknesses", aspect_table(aspects, table, view.rows, by=view.by), view.by),
         ("Complaints", "The commonest complaints", common_complaints(aspects, view.rows, top=20), None),
@@ -161,13 +162,17 @@ def _accuracy(book: Book, view: _View) -> None:
         return sheet.heading(title, "No review here has stars to check the model against.")
     measures = measure_table(snapshot.held_out, snapshot.scale)
     sheet.heading(title, measures.verdict(), "These figures are for all reviews with stars, whatever the filters.")
-    plain = {"sortable": False, "frozen": False}
-    view.write(sheet, measures.summary().drop(columns="meaning"), **plain)
+
+    def write(table: pd.DataFrame) -> None:
+        shown, formats = readable(table, snapshot.scale)
+        sheet.table(shown, formats, sortable=False, frozen=False)
+
+    write(measures.summary().drop(columns="meaning"))
     sheet.heading("True stars against predicted stars", "Each cell counts reviews. The diagonal is exactly right.")
     confusion = measures.confusion().rename(columns=lambda level: level if level == "Total" else f"Predicted {level}")
-    sheet.table(confusion.rename_axis("True stars").reset_index(), dict.fromkeys(confusion, "#,##0"), **plain)
+    write(confusion.rename_axis("True stars").reset_index())
     sheet.heading("Each star level")
-    view.write(sheet, measures.by_level(), **plain)
+    write(measures.by_level())
     if measures.ranking is not None:
         sheet.heading("Products put in the wrong order by predicted stars alone")
-        view.write(sheet, measures.ranking, **plain)
+        write(measures.ranking)

@@ -29,50 +29,50 @@ def write_rows(book: Book, project: Project, snapshot: Snapshot, kept: Mask, pro
     layouts: dict[tuple[str, ...], list[Upload]] = defaultdict(list)
     for upload in snapshot.uploads:
         layouts[tuple(upload.columns)].append(upload)
-    results = _results(snapshot)
-    total, done = max(sum(upload.rows for upload in snapshot.uploads), 1), 0
+    results, fates = _results(snapshot), _fates(snapshot)
+    ends = np.cumsum([0, *(sum(upload.rows for upload in uploads) for uploads in layouts.values())])
     for number, uploads in enumerate(layouts.values(), start=1):
-        names, parts = [f"“{upload.name}”" for upload in uploads], []
-        for upload in uploads:
-            original = read_frame(project, upload.original_file, f"“{upload.name}”")
-            places = read_frame(project, upload.rows_file, f"“{upload.name}”", columns=["review_id", *_PLACE])
-            parts.append(_in_view(original, places, snapshot, results, kept))
+        parts = [_in_view(project, upload, results, fates, kept) for upload in uploads]
         own, formats = _typed(pd.concat([original for original, _ in parts], ignore_index=True))
         added = pd.concat([beside for _, beside in parts], ignore_index=True)
         headings = {name: numbered(name, set(own.columns)) for name in added}
         formats |= {headings[name]: "0%" for name in added if name.startswith(("confidence", "probability_"))}
         formats |= {headings[name]: "0.00" for name in added if name in ("expected_stars", "tone")}
-        share = portion(progress, done / total, (done := done + sum(upload.rows for upload in uploads)) / total)
+        share = portion(progress, *ends[number - 1 : number + 1] / max(ends[-1], 1))
         sheet = book.sheet("Your rows" if number == 1 else f"Your rows {number}")
         sheet.table(_reported(pd.concat([own, added.rename(columns=headings)], axis=1), share), formats)
-        del names
 
 
 def _results(snapshot: Snapshot) -> pd.DataFrame:
     """The columns to add, for each counted review."""
     table = snapshot.table
     names = prediction_columns(snapshot.scale) if snapshot.model else ["tone"]
-    results = table[names + ["correction"] * bool(table["correction"].notna().any())]
+    results = table[names + ["correction"] * bool(table["correction"].notna().any())].astype(float).round(6)
     if snapshot.scale.labels and snapshot.model:
         labels = dict(zip(snapshot.scale.levels, snapshot.scale.labels, strict=True))
         results.insert(1, "predicted_label", table["predicted_stars"].map(labels).astype("str"))
     return results
 
 
+def _fates(snapshot: Snapshot) -> pd.DataFrame:
+    """What became of each row of each file, and its position among the counted reviews (-1 if it is not one)."""
+    columns = [*_PLACE, "status"]
+    left_out = [snapshot.report.rows(status)[columns] for status in STATUSES if status not in COUNTED]
+    counted = snapshot.table[columns].assign(position=np.arange(len(snapshot.table)))
+    return pd.concat([counted, *(rows.assign(position=-1) for rows in left_out)])
+
+
 def _in_view(
-    original: pd.DataFrame, places: pd.DataFrame, snapshot: Snapshot, results: pd.DataFrame, kept: Mask
+    project: Project, upload: Upload, results: pd.DataFrame, fates: pd.DataFrame, kept: Mask
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """One file's rows under the filters, and what goes beside them.
 
     A duplicate gets no prediction, so that an average taken in Excel counts each review once.
     """
-    statuses = pd.concat(
-        [snapshot.report.rows(status)[[*_PLACE, "status"]] for status in STATUSES if status not in COUNTED]
-    )
-    counted = snapshot.table[[*_PLACE, "status"]].assign(position=np.arange(len(results)))
-    found = places[_PLACE].merge(pd.concat([counted, statuses]), how="left", on=_PLACE)
-    position = found["position"].fillna(-1).to_numpy(dtype=int)
-    shown = np.ones(len(found), dtype=bool) if kept.all() else (position >= 0) & kept[position]
+    original = read_frame(project, upload.original_file, f"“{upload.name}”")
+    found = read_frame(project, upload.rows_file, f"“{upload.name}”", _PLACE).merge(fates, how="left", on=_PLACE)
+    position = found["position"].to_numpy()
+    shown = kept.all() | (position >= 0) & kept[position]
     beside = results.reindex(position).set_axis(found.index)
     return original[shown], pd.concat([found[["status"]], beside, found[_PLACE]], axis=1)[shown]
 
