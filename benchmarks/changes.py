@@ -1,11 +1,13 @@
 """How often "What changed" cries wolf, and how often it finds a real drop."""
 
+from collections.abc import Iterator
 from datetime import date
 
 import numpy as np
 import pandas as pd
 
-from benchmarks.common import argument_parser, load, print_table, scale_of
+from benchmarks.common import argument_parser, load, scale_of
+from benchmarks.rankings import Figure, print_figures
 from startrack_core.analysis.changes import Changes, what_changed
 from startrack_core.analysis.periods import Periods, dates
 from startrack_core.language.index import index_reviews
@@ -13,6 +15,12 @@ from startrack_core.learning.rater import StarRater
 
 HOTELS = 100
 REVIEWS_A_PERIOD = 80
+NOTHING_CHANGED = {
+    "dates shuffled": (False, 0.5, 0.0),
+    "dates shuffled within each hotel": (True, 0.5, 0.0),
+    "dates shuffled, a tenth in the later period": (False, 0.1, 0.0),
+    "dates shuffled, 70% of stars hidden": (False, 0.5, 0.7),
+}
 
 
 class Trial:
@@ -64,28 +72,25 @@ class Trial:
         return bool(((movers["product"] == hotel) & (movers["verdict"] == "fell")).any())
 
 
+def figures(trial: Trial, runs: int) -> Iterator[Figure]:
+    """The targets are for the first case of each kind."""
+    for place, (case, design) in enumerate(NOTHING_CHANGED.items()):
+        flagged = sum(trial.false_alarm(seed, *design) for seed in range(runs))
+        check = f"{HOTELS} hotels, {case}: runs that flag any product or phrase"
+        yield check, "" if place else "at most 8 in 100", f"{flagged} in {runs}"
+    for hidden in (0.0, 0.7, 1.0):
+        found = sum(trial.finds_drop(seed, hidden) for seed in range(runs))
+        check = f"A drop of one star, {REVIEWS_A_PERIOD} reviews a period, {hidden:.0%} of stars hidden: found"
+        yield check, "" if hidden else "at least 90 in 100", f"{found} in {runs}"
+
+
 def main() -> None:
     parser = argument_parser(__doc__)
     parser.add_argument("--runs", type=int, default=100, help="runs of each case (default: %(default)s)")
     options = parser.parse_args()
     train = load(options.data, "hotels-train")
     trial = Trial(load(options.data, "hotels-large"), StarRater(scale=scale_of(train)).fit(train, train["rating"]))
-    seeds = range(options.runs)
-
-    alarms = {
-        "dates shuffled": (False, 0.5, 0.0),
-        "dates shuffled within each hotel": (True, 0.5, 0.0),
-        "dates shuffled, a tenth of the reviews in the later period": (False, 0.1, 0.0),
-        "dates shuffled, 70% of stars hidden": (False, 0.5, 0.7),
-    }
-    flagged = {case: sum(trial.false_alarm(seed, *design) for seed in seeds) for case, design in alarms.items()}
-    title = f"False alarms in {options.runs} runs on {HOTELS} hotels ({len(trial.table):,} reviews)"
-    print_table(title, pd.DataFrame({"runs that flag any product or phrase": flagged}))
-
-    drops = {"customers' stars": 0.0, "70% of stars hidden": 0.7, "all stars hidden": 1.0}
-    found = {case: sum(trial.finds_drop(seed, hidden) for seed in seeds) for case, hidden in drops.items()}
-    title = f"A planted drop of one star, {REVIEWS_A_PERIOD} reviews a period, in {options.runs} runs"
-    print_table(title, pd.DataFrame({"runs that find it": found}))
+    print_figures("What changed", figures(trial, options.runs))
 
 
 if __name__ == "__main__":
