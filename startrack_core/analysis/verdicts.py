@@ -56,10 +56,8 @@ def own_verdict(ranking: pd.DataFrame, own: set[str], noun: str = "product") -> 
     if ours.empty or len(ranked) == 1:
         return None
     name, best = short_name(str(ours.iloc[0, 1])), ours.iloc[0]
-    subject = (
-        f"Your {noun}, {name}," if len(ours) == 1 else f"The best of your {counted_groups(len(ours), noun)}, {name},"
-    )
-    place = f"{subject} is number {best['rank']:,} of {len(ranked):,}"
+    subject = f"Your {noun}" if len(ours) == 1 else f"The best of your {counted_groups(len(ours), noun)}"
+    place = f"{subject}, {name}, is number {best['rank']:,} of {len(ranked):,}"
     if best["rank"] == 1:
         return f"{place}."
     gap = ranked["score"].iloc[0] - best["score"]
