@@ -27,6 +27,8 @@ def inflections(word: str, part_of_speech: str) -> list[str]:
             forms.append(word + ("es" if word.endswith(("s", "x", "z", "ch", "sh")) else "s"))
         elif _DOUBLES.search(word):
             forms += [word + word[-1] + ending] + ([] if short else [word + ending])
+        elif ending == "ing" and word.endswith(("ee", "oe", "ye", "ie")):  # "agreeing", "lying"
+            forms.append(re.sub("ie$", "y", word) + ending)
         else:
             forms.append(word.removesuffix("e") + ending)
     return forms

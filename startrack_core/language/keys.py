@@ -45,7 +45,7 @@ def string_buffers(strings: pa.Array) -> tuple[Array, Array]:
 
 def word_keys(words: Sequence[str] | pa.Array) -> Array:
     """The key of each word, exactly as it is spelled."""
-    return _word_keys(*string_buffers(pa.array(words, pa.large_string())))
+    return _word_keys(*string_buffers(pa.chunked_array(pa.array(words, pa.large_string())).combine_chunks()))
 
 
 @kernel

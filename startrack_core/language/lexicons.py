@@ -72,6 +72,8 @@ def read_appraisal(path: str | Path | None = None) -> str:
     """The bundled appraisal lexicon or the user's own, checked, as tab-separated text."""
     if path is None:
         return (RESOURCES / "appraisal.tsv").read_text("utf-8")
+    if not Path(path).is_file():
+        raise StarTrackError(f"There is no appraisal file {path}.")
     try:
         table = pd.read_csv(path, sep=None, engine="python", dtype=str, na_filter=False, encoding="utf-8-sig")
     except Exception as error:  # the sniffer, the parser and the decoder share no narrower base
@@ -83,6 +85,8 @@ def read_appraisal(path: str | Path | None = None) -> str:
     table = table[table["word"] != ""]
     if table.empty:
         raise StarTrackError("The appraisal file has no words.")
+    for word in table["word"][table["word"].str.contains(r"\s")].head(1):
+        raise StarTrackError(f"In the appraisal file, “{word}” is more than one word. Give each word its own row.")
     for name, allowed in (("pos", PARTS_OF_SPEECH), ("orientation", (*_SIGNS, *_MODIFIERS)), ("force", (*_FORCES, ""))):
         for _, row in table[~table[name].isin(allowed)].head(1).iterrows():
             choices = ", ".join(filter(None, allowed))

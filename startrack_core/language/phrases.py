@@ -16,13 +16,26 @@ AP_START, AP_END, NOUNS_START, NOUNS_END, OUTER_NEGATOR = range(5)
 
 _BY_PREFIX = {"VBN": PARTICIPLE, "VBG": PARTICIPLE, "VB": VERB, "JJ": JJ, "RB": RB, "NN": NN, "DT": DT, "CC": JOINER}
 _CLASS_OF_TAG = np.array([_BY_PREFIX.get(tag, _BY_PREFIX.get(tag[:2], OTHER)) for tag in TAGS], np.uint8)
-_PROPER_NOUN, _POSSESSIVE = TAGS.index("NNP"), TAGS.index("POS")
+_NOUN, _PROPER_NOUN, _POSSESSIVE, _PREPOSITION = (TAGS.index(tag) for tag in ("NN", "NNP", "POS", "IN"))
 _MOST_ADVERBS, _MOST_IN_A_LIST = 4, 12  # no sentence needs more, and the work stays linear on any text
 LONGEST_PHRASE = _MOST_ADVERBS + 5
 
 
+@step
+def _is_adjective_here(tags: Array, opens: Array, token: int) -> bool:
+    """For a listed adjective tagged otherwise: the tagger takes "lovely" for an adverb and "comfy" for a noun."""
+    last = token + 1 == len(tags) or opens[token + 1]
+    following = OTHER if last else np.int64(_CLASS_OF_TAG[tags[token + 1]])
+    if tags[token] != _NOUN:
+        return bool(following > RB and following != PARTICIPLE)  # not "pretty good"
+    if opens[token] or following == NN:
+        return bool(following == NN)
+    before = _CLASS_OF_TAG[tags[token - 1]]  # not "the safe" or "kind of"
+    return bool(before != DT and before != JJ and before != NN and (last or tags[token + 1] != _PREPOSITION))
+
+
 @kernel
-def word_classes(words: Array, tags: Array, roles: Array, judges: Array) -> Array:
+def word_classes(words: Array, tags: Array, opens: Array, roles: Array, judges: Array) -> Array:
     """Each token's class in the grammar. `judges` marks the words that a lexicon lists as adjectives."""
     classes = np.empty(len(words), np.uint8)
     for token in range(len(words)):
@@ -36,6 +49,8 @@ def word_classes(words: Array, tags: Array, roles: Array, judges: Array) -> Arra
         elif tag == _PROPER_NOUN and (judges[word] or roles[word] & (role.DEGREE | role.NEGATOR)):
             # Trained on newspapers, the tagger takes the capitals of "Very Nice Hotel" for a name.
             found = RB if roles[word] & (role.DEGREE | role.NEGATOR) else JJ
+        elif judges[word] and (found == RB or tag == _NOUN) and _is_adjective_here(tags, opens, token):
+            found = JJ
         classes[token] = found
     return classes
 

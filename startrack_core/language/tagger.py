@@ -50,7 +50,8 @@ def read_weights() -> tuple[list[str], Array, dict[str, str]]:
 def _perceptron() -> _Perceptron:
     names, exact_weights, dictionary = read_weights()
     weights = np.zeros((len(names) + 1, _WIDTH), np.int16)
-    weights[1:, : len(TAGS)] = exact_weights.clip(-32767, 32767)
+    # Lowering a feature's weight for all tags alike changes no choice, and fits the largest into 16 bits.
+    weights[1:, : len(TAGS)] = exact_weights - (exact_weights.max(axis=1, keepdims=True) - 32767).clip(0)
     columns = {name: column for column, name in enumerate(_TEMPLATES)}
     columns |= {f"i-1 tag+i word {tag}": len(_TEMPLATES) + column for column, tag in enumerate(_HISTORY)}
     entries = {word: entry for entry, word in enumerate(dictionary)}

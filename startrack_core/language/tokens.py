@@ -5,12 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
-from startrack_core.language.characters import DIGIT, FULL_STOP, LAST_CHARACTER, LINE_BREAK, SPACE, characters
+from startrack_core.language.characters import DIGIT, FULL_STOP, LINE_BREAK, SPACE, characters
 from startrack_core.language.compiled import Array, kernel, step
 from startrack_core.language.keys import SEED, empty_slots, extend, find_slot, read_character, string_buffers
 from startrack_core.language.vocabulary import Vocabulary
 
 _APOSTROPHE, _HYPHEN, _DOT, _COMMA = (ord(mark) for mark in "'-.,")
+_CLOSERS = tuple(ord(mark) for mark in "\"')]")
 _N, _T = ord("n"), ord("t")
 _CLITICS = tuple(int.from_bytes(ending.encode()) for ending in ("s", "d", "m", "re", "ve", "ll"))
 _LONGEST_RUN = 3  # "!!!!!" is the same word as "!!!"
@@ -53,8 +54,7 @@ def _peek(data: Array, at: int, stop: int) -> tuple[int, int]:
     """The next character, or a space at the end of the passage."""
     if at >= stop:
         return 32, at + 1
-    point, after = read_character(data, at)
-    return min(point, LAST_CHARACTER), after
+    return read_character(data, at)
 
 
 @step
@@ -84,14 +84,16 @@ def _scan(
     count = n_words = 0
     for passage in range(len(offsets) - 1):
         at, stop = offsets[passage], offsets[passage + 1]
-        character, new_sentence, initial, clitic_end = 0, True, False, 0
+        character, new_sentence, initial, after_stop, clitic_end = 0, True, False, False, 0
         while at < stop:
             point, after = _peek(data, at, stop)
             kind = kinds[np.uint64(point)]
             if kind == SPACE or kind == LINE_BREAK:  # noqa: SIM109
                 new_sentence |= kind == LINE_BREAK
-                at, character, initial = after, character + 1, False
+                at, character, initial, after_stop = after, character + 1, False, False
                 continue
+            if after_stop and plain[point] in _CLOSERS:  # the bracket of "(really.)" belongs to its sentence
+                kind = FULL_STOP
             first_byte, first_character, key = at, character, SEED
             if clitic_end:
                 while at < clitic_end:
@@ -141,7 +143,7 @@ def _scan(
             opens[token] = new_sentence and (kind != FULL_STOP or count == bounds[passage])
             count += 1
             # The dots of "a.m." end nothing.
-            new_sentence = kind == FULL_STOP and not (initial and data[first_byte] == _DOT)
+            new_sentence = after_stop = kind == FULL_STOP and not (initial and data[first_byte] == _DOT)
             initial = kind < DIGIT and character - first_character == 1
         bounds[passage + 1] = count
     return n_words

@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from startrack_core.language.characters import DIGIT, LAST_CHARACTER, LETTER, SYMBOL, characters
+from startrack_core.language.characters import DIGIT, LETTER, SYMBOL, characters
 from startrack_core.language.compiled import Array, kernel
 from startrack_core.language.keys import SEED, KeyTable, extend, read_character, word_keys
 
@@ -38,7 +38,7 @@ class Vocabulary:
         first, last = self.spellings[word]
         plain = characters().plain
         written = self.data[first:last].tobytes().decode()
-        return "".join(chr(plain[point]) if point < LAST_CHARACTER else chr(point) for point in map(ord, written))
+        return "".join(chr(plain[point]) for point in map(ord, written))
 
     def name(self, word: int) -> str:
         """The word as a feature shows it."""
@@ -62,7 +62,7 @@ def _describe(data: Array, spellings: Array, kinds: Array, plain: Array, lower: 
         hyphenated = False
         while at < stop:
             point, at = read_character(data, at)
-            third_last, second_last, last = second_last, last, plain[min(point, LAST_CHARACTER)]
+            third_last, second_last, last = second_last, last, plain[point]
             first = first if length else last
             exact, lowered = extend(exact, last), extend(lowered, lower[last])
             length, digits, hyphenated = length + 1, digits + (kinds[last] == DIGIT), hyphenated or last == _HYPHEN
