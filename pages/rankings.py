@@ -7,7 +7,7 @@ import streamlit as st
 
 from pages.widgets.charts import show
 from pages.widgets.downloads import download_table
-from pages.widgets.filters import current_filters, filter_note, remembered
+from pages.widgets.filters import current_filters, filter_note, remembered, remembered_for_rows
 from pages.widgets.glossary import TERMS
 from pages.widgets.groups import choose_grouping, own_brand_button, own_names, product_link
 from pages.widgets.ranking_charts import ranking_chart
@@ -58,7 +58,9 @@ def main(project: Project, snapshot: Snapshot) -> None:
         show(ranking_chart(charted, own, snapshot.scale), "The leaders' scores, each with its 95% interval")
     too_few = f" {groups - len(ranking):,} with too few reviews are hidden." if groups > len(ranking) else ""
     st.caption(f"{basis_note(ranking)}{too_few} Click a heading to sort, or tick rows to see why they score so.")
-    details = remembered(snapshot, "details", lambda: product_details(table)) if by == "product" else pd.DataFrame()
+    details = pd.DataFrame()
+    if by == "product":
+        details = remembered_for_rows(snapshot, "details", lambda: product_details(table))
     picked = draw_table(ranking, details, own, by)
     with st.container(horizontal=True, vertical_alignment="center"):
         download_table(lambda: ranking.join(details, on=ranking.columns[1], rsuffix=" (yours)"), "rankings")

@@ -1,6 +1,6 @@
 """The sidebar's filters. Every page shares them, and they live in the address so that a view can be bookmarked."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from datetime import date
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -19,13 +19,18 @@ _PRESET_YEARS = 12
 _MORE = "filters"
 
 
-def remembered(snapshot: "Snapshot", question: Hashable, compute: Callable[[], Answer]) -> Answer:
-    """Work an answer out once for each version of a project. `question` must hold all else that it depends on."""
+def remembered(snapshot: "Snapshot", question: object, compute: Callable[[], Answer]) -> Answer:
+    """Work an answer out once for each version of a project. The `question`'s repr must hold all else it depends on."""
     return _remembered(snapshot.version, repr(question), compute)
 
 
+def remembered_for_rows(snapshot: "Snapshot", question: object, compute: Callable[[], Answer]) -> Answer:
+    """The same for an answer that no model, correction or setting can change."""
+    return _remembered(snapshot.reviews_version, repr(question), compute)
+
+
 @st.cache_resource(max_entries=128, show_spinner=False)
-def _remembered(version: Hashable, question: str, _compute: Callable[[], Any]) -> Any:
+def _remembered(version: str, question: str, _compute: Callable[[], Any]) -> Any:
     return _compute()
 
 
@@ -57,7 +62,8 @@ def filter_note(snapshot: "Snapshot") -> None:
 
 
 def filterables(snapshot: "Snapshot") -> list[Filterable]:
-    return remembered(snapshot, "filterable", lambda: filterable_columns(snapshot.table) if len(snapshot.table) else [])
+    table = snapshot.table
+    return remembered_for_rows(snapshot, "filterable", lambda: filterable_columns(table) if len(table) else [])
 
 
 def _keys(column: Filterable) -> list[str]:

@@ -11,7 +11,7 @@ from startrack_core.projects.snapshot import Snapshot
 
 
 def group_choices(snapshot: Snapshot) -> list[str]:
-    return remembered(snapshot, "group columns", lambda: group_columns(snapshot.table))
+    return group_columns(filterables(snapshot), len(snapshot.table))
 
 
 def choose_grouping(snapshot: Snapshot, label: str, key: str) -> str:

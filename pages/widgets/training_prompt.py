@@ -26,7 +26,9 @@ def training_prompt(project: Project, snapshot: Snapshot) -> None:
     )
     if rated >= MIN_RATED:
         st.info(f"{basis} Training gives them stars.", icon=":material/model_training:")
-        st.button("Train now", type="primary", on_click=jobs.start, args=(project, "train"))
+        if st.button("Train now", type="primary"):
+            jobs.start(project, "train")
+            st.rerun()
         return
     st.info(
         f"{basis} To predict stars, StarTrack needs at least {MIN_RATED} rated reviews, and does well from a few "

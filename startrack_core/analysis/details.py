@@ -1,8 +1,10 @@
 """The columns that describe a product and not one of its reviews, such as its brand and price."""
 
+import numpy as np
 import pandas as pd
 
-from startrack_core.reviews.schema import other_columns
+from startrack_core.analysis.filters import is_blank
+from startrack_core.reviews.schema import PRODUCT_ID, other_columns
 
 _MOST_EXAMINED = 12
 _MOST_SHOWN = 4
@@ -10,12 +12,18 @@ _MOST_SHOWN = 4
 
 def product_details(table: pd.DataFrame) -> pd.DataFrame:
     """Indexed by product: the user's first few columns that have one value for each product, but not for all."""
-    columns = other_columns(table.columns)[:_MOST_EXAMINED]
-    products = table[columns].replace("", None).groupby(table["product"])
-    steady = products.nunique().max() == 1
-    details = products.first().loc[:, steady]
-    telling = [name for name in details if details[name].nunique() > 1 and not _repeats_name(details[name])]
-    return details[telling[:_MOST_SHOWN]]
+    codes, products = pd.factorize(table["product"], use_na_sentinel=False)
+    details = pd.DataFrame(index=products)
+    for name in other_columns(table.columns)[:_MOST_EXAMINED]:
+        filled = np.flatnonzero(~is_blank(table[name]))
+        kinds, values = pd.factorize(table[name].iloc[filled])
+        kind_of = np.full(len(products), -1)
+        kind_of[codes[filled]] = kinds
+        if len(values) > 1 and name != PRODUCT_ID and (kind_of[codes[filled]] == kinds).all():
+            column = pd.Series(values).reindex(kind_of).set_axis(products)
+            if not _repeats_name(column):
+                details[name] = column
+    return details.iloc[:, :_MOST_SHOWN]
 
 
 def _repeats_name(values: pd.Series) -> bool:

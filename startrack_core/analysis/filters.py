@@ -157,10 +157,10 @@ def filterable_columns(table: pd.DataFrame) -> list[Filterable]:
     return sorted(found, key=order)
 
 
-def group_columns(table: pd.DataFrame) -> list[str]:
+def group_columns(columns: list[Filterable], n_reviews: int) -> list[str]:
     """What reviews can be ranked by: the product, then each category with values that repeat."""
-    categories = [column for column in filterable_columns(table) if column.kind == "category"]
-    return ["product", *(c.column for c in categories if c.column != "product" and c.distinct <= len(table) / 2)]
+    categories = [column for column in columns if column.kind == "category"]
+    return ["product", *(c.column for c in categories if c.column != "product" and c.distinct <= n_reviews / 2)]
 
 
 def _describe_column(name: str, cells: pd.Series) -> Filterable | None:

@@ -111,5 +111,6 @@ def _measure(sums: pd.DataFrame, width: float) -> ModelError:
 
     slope = float(np.clip(review_slope + gain, _LEAST_SLOPE, 1))
     noise = max(within[1, 1] / slope**2 - 2 * within[0, 1] / slope + within[0, 0], 1e-6 * width**2)
+    lean /= slope**2
     slope_doubt = (1 / precision + scatter / (total * within[0, 0])) / slope**2
-    return ModelError(*centre, slope, slope_doubt, lean / slope**2, noise, noise / total + lean / slope**2 / 4)
+    return ModelError(centre[0], centre[1], slope, slope_doubt, lean, noise, noise / total + lean / 4)

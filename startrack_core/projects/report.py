@@ -22,7 +22,7 @@ class Axis:
 
     def __init__(self, values: ArrayLike) -> None:
         numbers = np.asarray(values, dtype=float)
-        self.low, high = (numbers.min(), numbers.max()) if numbers.size else (0, 1)
+        self.low, high = (float(numbers.min()), float(numbers.max())) if numbers.size else (0.0, 1.0)
         self.span = high - self.low or 1
         step = next(step for step in np.outer(10.0 ** np.arange(-2, 12), [1, 2, 5]).flat if self.span / step <= 5)
         self.ticks = (np.arange(np.ceil(self.low / step), np.floor(high / step) + 1) * step + 0).tolist()

@@ -52,7 +52,7 @@ def test_columns_are_offered_by_kind_unless_constant():
         "product": "category",
     }
     assert offered["brand"].options == ("Acme", "Bolt", BLANK)
-    assert group_columns(TABLE) == ["product", "brand"]
+    assert group_columns(filterable_columns(TABLE), len(TABLE)) == ["product", "brand"]
 
 
 @given(st.lists(st.text(), min_size=1), st.none() | st.floats(allow_nan=False), st.dates(max_value=date(2200, 1, 1)))
