@@ -37,7 +37,9 @@ def analyse(tokens: Tokens, lexicons: LexiconTables) -> Corpus:
     vocabulary = tokens.vocabulary
     entries, roles = lexicons.words.find(vocabulary.keys), roles_of(vocabulary)
     labels, valences = lexicons.labels.take(entries, axis=0), lexicons.valences.take(entries, axis=0)
-    classes = word_classes(tokens.words, tag(tokens), roles, valences[:, ADJECTIVE, APPRAISAL] != 0)
+    classes = word_classes(
+        tokens.words, tag(tokens), tokens.opens_sentence, roles, valences[:, ADJECTIVE, APPRAISAL] != 0
+    )
     phrases = find_phrases(classes, tokens.opens_sentence, tokens.words, roles)
     return Corpus(
         tokens.bounds, tokens.words, tokens.opens_sentence, classes, roles, labels, valences,
@@ -58,7 +60,10 @@ def part_of_speech(labels: Array, word: int, word_class: int, view: int) -> int:
 
 
 def fingerprint(tokens: Tokens) -> Array:
-    """A key for each review that letter case, spacing, punctuation and the division into fields do not change."""
+    """A key for each review that letter case, spacing, punctuation and the division into fields do not change.
+
+    Its lowest bit is set for a review of under ten words.
+    """
     return _fingerprint(tokens.bounds, tokens.words, tokens.vocabulary.keys * (tokens.vocabulary.shapes != MARK))
 
 
@@ -67,10 +72,10 @@ def _fingerprint(bounds: Array, words: Array, keys: Array) -> Array:
     n_reviews = (len(bounds) - 1) // N_FIELDS
     fingerprints = np.empty(n_reviews, np.uint64)
     for review in range(n_reviews):
-        key = SEED
+        key, length = SEED, 0
         for passage in range(review, len(bounds) - 1, n_reviews):
             for word in words[bounds[passage] : bounds[passage + 1]]:
                 if keys[np.uint32(word)]:
-                    key = extend(key, keys[np.uint32(word)])
-        fingerprints[review] = key
+                    key, length = extend(key, keys[np.uint32(word)]), length + 1
+        fingerprints[review] = key << np.uint64(2) | np.uint64(2 + (length < 10))  # never zero, which no table can hold
     return fingerprints

@@ -12,7 +12,7 @@ from startrack_core.language import phrases as grammar
 from startrack_core.language import words as role
 from startrack_core.language.compiled import Array, kernel, step
 from startrack_core.language.corpus import N_FIELDS, Corpus, part_of_speech
-from startrack_core.language.keys import SEED, extend
+from startrack_core.language.keys import SEED, KeyTable, extend
 from startrack_core.language.lexicon_tables import FLIP, N_VIEWS
 from startrack_core.reviews.schema import TEXT_FIELDS
 
@@ -41,10 +41,11 @@ class Occurrences(NamedTuple):
     lexicons: Array  # bits of the lexicons that produced each
     origins: Array  # if asked for: each one's last token or, for a phrase, `phrase * (N_VIEWS + 1) + view`
 
-    def credit(self, sources: Array, columns: Array) -> None:
-        """Add to each feature's bits in `sources` the lexicons that produced it here."""
+    def credit(self, sources: Array, table: KeyTable) -> None:
+        """Add to the bits in `sources` of each feature of the table the lexicons that produced it here."""
         rewritten = np.flatnonzero(self.lexicons)
-        np.bitwise_or.at(sources, columns[rewritten], self.lexicons[rewritten])
+        columns = table.find(self.keys[rewritten])
+        np.bitwise_or.at(sources, columns[columns >= 0], self.lexicons[rewritten[columns >= 0]])
 
 
 def extract(corpus: Corpus, families: Iterable[str], *, origins: bool = False) -> Occurrences:

@@ -17,7 +17,7 @@ from startrack_core.language.counts import Counts, common_keys, count
 from startrack_core.language.features import AS_WRITTEN, Occurrences, extract, family_of
 from startrack_core.language.keys import KeyTable
 from startrack_core.language.lexicon_tables import lexicon_tables
-from startrack_core.language.places import Passages
+from startrack_core.language.places import PHRASE_PARTS, Passages
 from startrack_core.language.texts import Reviews, Texts, as_texts
 from startrack_core.language.tone import review_tones
 from startrack_core.language.vocabulary import NUMBER, YEAR
@@ -36,7 +36,7 @@ _STAGE = "Finding words and phrases"
 class PhraseIndex:
     matrix: csr_array  # reviews x features, ones
     features: pd.DataFrame  # key, name, kind, lexicons, noun, reviews
-    mentions: pd.DataFrame  # a row for each canonical phrase: review, field, start, end, noun, tone
+    mentions: pd.DataFrame  # a row for each canonical phrase: review, field, start, end, opinion, modifier, noun, tone
     tone: Array  # of each review
 
     def save(self, path: str | Path) -> None:
@@ -49,7 +49,7 @@ class PhraseIndex:
     def load(cls, path: str | Path) -> "PhraseIndex":
         with np.load(path) as stored:
             features, mentions = (pd.read_parquet(BytesIO(stored[name].tobytes())) for name in ("features", "mentions"))
-            mentions = mentions.astype({"noun": "category", "field": "category"})
+            mentions = mentions.astype(dict.fromkeys([*PHRASE_PARTS, "field"], "category"))
             return cls(_ones(stored["bounds"], stored["columns"], len(features)), features, mentions, stored["tone"])
 
 
@@ -70,12 +70,12 @@ def index_reviews(reviews: Reviews, progress: Progress = silent) -> PhraseIndex:
         tones.append(tone)
         done += len(tone)
         progress(_STAGE, 0.3 + 0.7 * done / max(len(texts), 1))
-    nouns = union_categoricals([part.pop("noun") for part in mentions])
+    words = {name: union_categoricals([part.pop(name) for part in mentions]) for name in PHRASE_PARTS}
     bounds, columns, _ = Counts.stack(rows)
     return PhraseIndex(
         _ones(bounds, columns, len(features)),
         features.assign(reviews=sum(np.bincount(part.columns, minlength=len(features)) for part in rows)),
-        pd.concat(mentions, ignore_index=True).assign(noun=nouns),
+        pd.concat(mentions, ignore_index=True).assign(**words),
         np.where(texts.has_text(), np.concatenate(tones), np.nan),
     )
 
@@ -101,7 +101,7 @@ def _choose_features(sample: Texts) -> pd.DataFrame:
     sources, unnamed = np.zeros(len(table) + 1, np.uint8), np.r_[np.ones(len(table), bool), False]
     for passages, found in batches:
         columns = table.find(found.keys)
-        found.credit(sources, columns)
+        found.credit(sources, table)
         waiting = np.flatnonzero(unnamed[columns])
         new, firsts = np.unique(columns[waiting], return_index=True)
         keys, origins = found.keys[waiting[firsts]], found.origins[waiting[firsts]]

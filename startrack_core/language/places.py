@@ -21,6 +21,7 @@ from startrack_core.language.tokens import tokenize
 from startrack_core.language.tone import phrase_tones
 from startrack_core.reviews.schema import TEXT_FIELDS
 
+PHRASE_PARTS = ("opinion", "modifier", "noun")
 _NOTES = {family.NEGATED: "not … {}", family.OPENING: "{} (at the start)", family.CLOSING: "{} (at the end)"}
 
 
@@ -78,15 +79,31 @@ class Passages:
         return self.places(*self.token_ranges(keys, origins)).assign(name=names)
 
     def head_nouns(self, phrases: Array | slice = slice(None)) -> pd.Categorical:
-        words, codes = np.unique(
-            self.corpus.words[self.corpus.phrases[phrases, grammar.NOUNS_END] - 1], return_inverse=True
-        )
-        noun_codes, nouns = pd.Series([self.symbol_name(word) for word in words.tolist()], dtype="str").factorize()
-        return pd.Categorical.from_codes(noun_codes[codes], nouns)
+        nouns_end = self.corpus.phrases[phrases, grammar.NOUNS_END]
+        return self._spelled(nouns_end - 1, nouns_end)
 
     def mentions(self) -> pd.DataFrame:
-        """One row a canonical phrase, with its head noun and its tone."""
-        return self.places(*self.phrase_tokens).assign(noun=self.head_nouns(), tone=phrase_tones(self.corpus))
+        """One row a canonical phrase: "not very good" is its opinion, "battery" its modifier, "life" its noun."""
+        phrases = self.corpus.phrases.T
+        return self.places(*self.phrase_tokens).assign(
+            opinion=self._spelled(phrases[grammar.AP_START], phrases[grammar.AP_END], phrases[grammar.OUTER_NEGATOR]),
+            modifier=self._spelled(phrases[grammar.NOUNS_START], phrases[grammar.NOUNS_END] - 1),
+            noun=self.head_nouns(),
+            tone=phrase_tones(self.corpus),
+        )
+
+    def _spelled(self, starts: Array, stops: Array, before: Array | int = -1) -> pd.Categorical:
+        """The words of short ranges of tokens, each after its token in `before` if that is not -1."""
+        ranges = starts[:, None] + np.arange((stops - starts).max(initial=0))
+        tokens = np.column_stack([np.broadcast_to(before, len(starts)), np.where(ranges < stops[:, None], ranges, -1)])
+        words = np.where(tokens < 0, -1, self.corpus.words[tokens].astype(np.int64))
+        codes = np.zeros(len(words), np.int64)
+        for column in words.T:
+            codes = pd.factorize(codes << 32 | column + 1)[0]
+        distinct = words[np.unique(codes, return_index=True)[1]].tolist()
+        written = [" ".join([self.symbol_name(word) for word in row if word >= 0]) for row in distinct]
+        merged, names = pd.Series(written, dtype="str").factorize()
+        return pd.Categorical.from_codes(merged[codes], names)
 
 
 def feature_names(reviews: Reviews, families: Iterable[str], lexicons: LexiconTables | None = None) -> pd.DataFrame:
@@ -115,14 +132,14 @@ def locate(reviews: Reviews, key: int, name: str) -> pd.DataFrame:
 
 
 def opinion_phrases(reviews: Reviews) -> pd.DataFrame:
-    """Each canonical phrase of some reviews: review, field, start, end, noun, tone and phrase."""
+    """Each canonical phrase of some reviews: the columns of `Passages.mentions`, and `phrase`."""
     parts = []
     for offset, _, passages in _analysed(reviews):
         part = passages.mentions()
         origins = np.arange(len(part), dtype=np.int32) * (AS_WRITTEN + 1) + AS_WRITTEN
         names = passages.names(np.full(len(part), family.PHRASE << 2, np.uint64), origins)
         parts.append(part.assign(review=part["review"] + offset, phrase=pd.array(names, "str")))
-    return pd.concat(parts, ignore_index=True).astype({"noun": "str"})
+    return pd.concat(parts, ignore_index=True).astype(dict.fromkeys(PHRASE_PARTS, "str"))
 
 
 def _analysed(reviews: Reviews, lexicons: LexiconTables | None = None) -> Iterator[tuple[int, Texts, Passages]]:

@@ -18,6 +18,12 @@ _INCREASED, _DECREASED = 1.4, 0.6
 # The two general-purpose lexicons give a tone to many words that have none in a review.
 _TRUST = np.array([0.15, 0.08, 1.0], np.float32)
 _NEUTRAL_WEIGHT = 1.0  # keeps one mild word from making a review extreme
+_STRONG = 0.7
+_OPENING_TOKENS, _CLOSING_TOKENS = 10, 20
+
+# The columns of a profile. Each lexicon's praise and blame come first.
+PRAISE, BLAME = 2 * APPRAISAL, 2 * APPRAISAL + 1
+STRONG_PRAISE, STRONG_BLAME, NEGATIONS, CONTRASTS, TOKENS, OPENING_TONE, CLOSING_TONE, PROFILE_WIDTH = range(6, 14)
 
 
 @step
@@ -29,36 +35,46 @@ def _modified(valence: float, negated: bool, modifier: int) -> float:
 
 @kernel
 def _totals(corpus: Corpus, starts: Array, stops: Array, negated_at_start: Array) -> Array:
-    """Sum the praise and the blame of each lexicon over ranges of tokens, with negations and modifiers applied."""
+    """The profile of each range of tokens, with negations and modifiers applied."""
     words, classes, roles, labels, valences = corpus.words, corpus.classes, corpus.roles, corpus.labels, corpus.valences
-    totals = np.zeros((len(starts), _N_LEXICONS, 2), np.float32)
+    totals = np.zeros((len(starts), PROFILE_WIDTH), np.float32)
     for span in range(len(starts)):
         negated_until = starts[span] + _NEGATION_REACH if negated_at_start[span] else -1
-        modifier = 0
+        modifier, total = 0, totals[span]
+        total[TOKENS] = stops[span] - starts[span]
         for token in range(starts[span], stops[span]):
             word = np.uint32(words[np.uint64(token)])
             if token <= negated_until and (roles[word] & (role.PUNCTUATION | role.CONTRAST) or corpus.opens[token]):
                 negated_until = -1
             if roles[word] & role.NEGATOR:
                 negated_until = token + _NEGATION_REACH
+                total[NEGATIONS] += 1
+            elif roles[word] & role.CONTRAST:
+                total[CONTRASTS] += 1
             elif classes[np.uint64(token)] <= grammar.PARTICIPLE:
                 for lexicon in range(_N_LEXICONS):
                     part = part_of_speech(labels, word, classes[np.uint64(token)], 2 * lexicon)
                     valence = _modified(valences[word, np.uint64(part), lexicon], token <= negated_until, modifier)
-                    totals[span, lexicon, 0] += max(valence, 0)
-                    totals[span, lexicon, 1] -= min(valence, 0)
+                    total[2 * lexicon] += max(valence, 0)
+                    total[2 * lexicon + 1] -= min(valence, 0)
+                    if lexicon == APPRAISAL and valence:
+                        total[STRONG_PRAISE] += max(valence - _STRONG, 0)
+                        total[STRONG_BLAME] -= min(valence + _STRONG, 0)
+                        total[OPENING_TONE] += valence * (token < starts[span] + _OPENING_TOKENS)
+                        total[CLOSING_TONE] += valence * (token >= stops[span] - _CLOSING_TOKENS)
             modifier = labels[word, grammar.RB, APPRAISAL_VIEW]
     return totals
 
 
-def lexicon_totals(corpus: Corpus) -> Array:
-    """Review x field x lexicon x (praise, blame)."""
+def tone_profile(corpus: Corpus) -> Array:
+    """Review x field x the columns named above."""
     totals = _totals(corpus, corpus.bounds[:-1], corpus.bounds[1:], np.zeros(len(corpus.bounds) - 1, bool))
-    return np.asarray(totals.reshape(N_FIELDS, -1, _N_LEXICONS, 2).swapaxes(0, 1))
+    return np.asarray(totals.reshape(N_FIELDS, -1, PROFILE_WIDTH).swapaxes(0, 1))
 
 
 def review_tones(corpus: Corpus) -> Array:
-    praise, blame = (lexicon_totals(corpus).sum(axis=1) * _TRUST[:, None]).sum(axis=1).T
+    totals = tone_profile(corpus).sum(axis=1)
+    praise, blame = ((totals[:, side:STRONG_PRAISE:2] * _TRUST).sum(axis=1) for side in (0, 1))
     return np.asarray((praise - blame) / (praise + blame + _NEUTRAL_WEIGHT), float)
 
 
@@ -66,7 +82,7 @@ def phrase_tones(corpus: Corpus) -> Array:
     """The appraisal lexicon's verdict on each phrase or, failing that, the others' where they agree."""
     starts, stops = (corpus.phrases[:, column].astype(np.int64) for column in (grammar.AP_START, grammar.AP_END))
     totals = _totals(corpus, starts, stops, corpus.phrases[:, grammar.OUTER_NEGATOR] >= 0)
-    net = totals[:, :, 0] - totals[:, :, 1]
+    net = totals[:, 0:STRONG_PRAISE:2] - totals[:, 1:STRONG_PRAISE:2]
     others = np.delete(net, APPRAISAL, axis=1)
     agreed = (others.prod(axis=1) > 0) * others.mean(axis=1) / 2
     return np.asarray(np.where(net[:, APPRAISAL] != 0, net[:, APPRAISAL], agreed).clip(-1, 1))
