@@ -53,19 +53,6 @@ def amended(cells: pa.Array, chosen: NDArray[np.bool_], change: Callable[[pa.Arr
     return cells if after.equals(before) else pc.replace_with_mask(cells, chosen, after)
 
 
-def removed(column: pd.Series, pattern: str, keep: str = "") -> pd.Series:
-    """Take a pattern that few cells hold out of the column."""
-
-    def remove(cells: pa.Array) -> pa.Array:
-        return pc.utf8_trim_whitespace(pc.replace_substring_regex(cells, pattern, keep))
-
-    chunks = [
-        amended(chunk, pc.match_substring_regex(chunk, pattern).to_numpy(zero_copy_only=False), remove)
-        for chunk in arrow(column).chunks
-    ]
-    return series(pa.chunked_array(chunks, pa.large_string()), column.index)
-
-
 def spread(column: pd.Series, most: int) -> pd.Series:
     """Up to `most` of the filled cells, from all over the column."""
     filled = np.flatnonzero(lengths(column))

@@ -48,7 +48,7 @@ def batch_of(
     batch[FAULT] = pd.Series(faults, dtype="str").reindex(index, fill_value="") if faults else repeated("", index)
     filled = np.zeros(len(index), dtype=bool)
     for column in cells:
-        filled |= np.diff(_offsets(column)) > 0
+        filled |= np.diff(offsets_of(column)) > 0
     frame = pd.DataFrame(batch, copy=False)
     return frame if filled.all() else frame[filled]
 
@@ -66,7 +66,7 @@ def as_texts(values: Sequence[Any]) -> pa.Array:
 
 def cells_holding(column: pa.Array, *marks: bytes) -> NDArray[np.bool_]:
     """Which cells hold any of these single bytes."""
-    offsets, content = _offsets(column), _content(column)
+    offsets, content = offsets_of(column), content_of(column)
     found = np.zeros(len(column), dtype=bool)
     for mark in marks:
         if (places := content == mark[0]).any():
@@ -90,18 +90,18 @@ def _as_text(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False, default=str) if isinstance(value, list | dict) else str(value)
 
 
-def _offsets(column: pa.Array) -> NDArray[np.int64]:
+def offsets_of(column: pa.Array) -> NDArray[np.int64]:
     return np.frombuffer(column.buffers()[1], np.int64)[column.offset : column.offset + len(column) + 1]
 
 
-def _content(column: pa.Array) -> NDArray[np.uint8]:
-    offsets = _offsets(column)
+def content_of(column: pa.Array) -> NDArray[np.uint8]:
+    offsets = offsets_of(column)
     return np.frombuffer(column.buffers()[2] or b"", np.uint8)[offsets[0] : offsets[-1]]
 
 
 def _tidy(column: pa.Array) -> pa.Array:
     """Even out what differs between two savings of the same cells. A look at the bytes finds the few that need it."""
-    content, offsets = _content(column), _offsets(column)
+    content, offsets = content_of(column), offsets_of(column)
     if not len(content):
         return column
     starts, ends = offsets[:-1] - offsets[0], offsets[1:] - offsets[0]

@@ -58,11 +58,15 @@ _OTHER_KINDS = {
 
 
 @contextmanager
-def open_grids(source: Source, name: str, sheet: str | None = None) -> Iterator[list[Grid]]:
-    """The file's tables: one, or one for each sheet of a workbook."""
+def open_grids(source: Source, name: str, sheet: str | None = None, streaming: bool = False) -> Iterator[list[Grid]]:
+    """The file's tables: one, or one for each sheet of a workbook.
+
+    A caller that is `streaming` never holds a whole file, so CSV and Parquet may then be of any size.
+    """
     with ExitStack() as stack:
         file: IO[bytes] = stack.enter_context(_opened(source))
-        check_file_size(file.seek(0, io.SEEK_END))
+        if not streaming or not re.search(r"(?i)\.(csv|tsv|txt|parquet)$", name):
+            check_file_size(file.seek(0, io.SEEK_END))
         try:
             if _start(file).startswith(b"\x1f\x8b"):
                 file = _unpacked(gzip.GzipFile(fileobj=file, mode="rb"), stack)  # type: ignore[arg-type]
