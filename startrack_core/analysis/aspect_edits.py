@@ -7,6 +7,7 @@ from typing import Any
 from startrack_core.errors import StarTrackError
 
 SETTING = "aspects"
+LONGEST_NAME = 60
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,9 @@ class AspectEdits:
     def showing(self, nouns: Iterable[str], shown: bool) -> "AspectEdits":
         """Ignore aspects, or bring them back."""
         return replace(self, shown=tuple((dict(self.shown) | dict.fromkeys(nouns, shown)).items()))
+
+    def touches(self, nouns: Iterable[str]) -> bool:
+        return self.without(nouns) != self
 
     def without(self, nouns: Iterable[str]) -> "AspectEdits":
         """Undo every edit of these nouns."""

@@ -9,14 +9,22 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from startrack_core.analysis.feature_counts import spread
-from startrack_core.analysis.plain_words import ATTRIBUTE_NOUNS, FILLER_NOUNS, FUNCTION_WORDS, SAME_THINGS
-from startrack_core.analysis.word_forms import singular
+from startrack_core.analysis.plain_words import (
+    ATTRIBUTE_NOUNS,
+    FILLER_NOUNS,
+    FUNCTION_WORDS,
+    SAME_THINGS,
+    SIDES_OF_ANYTHING,
+)
+from startrack_core.analysis.word_forms import may_be_plural, singular
 from startrack_core.reviews.schema import TEXT_FIELDS
 
 MOST_NOUNS = 250
 _FORMS_LISTED = 4
 _REVIEWS_READ, _CHARACTERS_READ = 800, 800
 _THIS_SHARE = 0.2
+_OWN_SHARE = 0.15
+_ABOUT_ONESELF = re.compile(r" i(?:'m|’m| am| have)(?: not| no)?(?: an?)? (?:(?:very|pretty|fairly) )?\w+ (\w+)")
 
 
 def group_nouns(mentions: pd.DataFrame, wanted: Collection[str] = ()) -> tuple[NDArray[np.intp], pd.DataFrame]:
@@ -28,15 +36,17 @@ def group_nouns(mentions: pd.DataFrame, wanted: Collection[str] = ()) -> tuple[N
     heads, modifiers = mentions["noun"].cat, mentions["modifier"].cat
     words = [*heads.categories.tolist(), *modifiers.categories.tolist()]
     known = {word: place for place, word in enumerate(words)}
-    noun_of_word, nouns = pd.factorize(pd.Index([_base_form(word, known) for word in words], dtype="str"))
+    bases = [_base_form(word, known) if "-" in word or may_be_plural(word) else word for word in words]
+    noun_of_word, nouns = pd.factorize(pd.Index([SAME_THINGS.get(base, base) for base in bases], dtype="str"))
     modifier_codes = modifiers.codes.to_numpy(dtype=np.int64) + len(heads.categories)
     form_of, forms = pd.factorize(modifier_codes * len(words) + heads.codes.to_numpy())
     modifier, head = np.divmod(forms, max(len(words), 1))
     uses = np.bincount(form_of, minlength=len(forms))
 
     compound = modifier != known.get("", -1)
-    about = np.where(compound & nouns.isin(FILLER_NOUNS | ATTRIBUTE_NOUNS)[noun_of_word[head]], modifier, head)
-    for form in np.flatnonzero(compound & (uses > 2)).tolist():  # "leg room" is "legroom"
+    vague = compound & nouns.isin(FILLER_NOUNS | ATTRIBUTE_NOUNS)[noun_of_word[head]]
+    about = np.where(vague, modifier, head)
+    for form in np.flatnonzero(compound & ~vague & (uses > 2)).tolist():  # "leg room" is "legroom"
         about[form] = known.get(words[modifier[form]] + words[head[form]], about[form])
     noun_of_form = noun_of_word[about]
     totals = np.bincount(noun_of_form, uses, len(nouns)).astype(int)
@@ -58,14 +68,13 @@ def group_nouns(mentions: pd.DataFrame, wanted: Collection[str] = ()) -> tuple[N
 
 def _base_form(word: str, known: Collection[str]) -> str:
     joined = word.replace("-", "")
-    word = singular(joined if joined in known else word, known)
-    return SAME_THINGS.get(word, word)
+    return singular(joined if joined in known else word, known)
 
 
 def general_nouns(nouns: pd.DataFrame, mentions: pd.DataFrame, table: pd.DataFrame) -> NDArray[np.bool_]:
-    """Which nouns are filler ("a great time"), the whole product ("a great hotel"), names, or not nouns at all."""
+    """Which nouns are filler ("a great time"), the whole product ("a great hotel"), the writer, names or no nouns."""
     text = sample_text(table)
-    general = FILLER_NOUNS | FUNCTION_WORDS | whole_product_words(text) | _proper_names(text)
+    general = FILLER_NOUNS | FUNCTION_WORDS | whole_product_words(text) | _writer_words(text) | _proper_names(text)
     as_opinion = mentions["opinion"].value_counts().reindex(nouns["noun"], fill_value=0).to_numpy()
     mistagged = nouns["noun"].map(is_mistagged).to_numpy(dtype=bool) | (as_opinion > 2 * nouns["mentions"].to_numpy())
     return nouns["noun"].isin(general).to_numpy() | mistagged
@@ -87,7 +96,14 @@ def whole_product_words(text: str) -> set[str]:
     """Reviewers write "this hotel" or "this camera" of what they review, but "the room" and "the battery"."""
     found = re.findall(r" (this|the|my|our) (\w+)", " " + text.lower().replace("\n", " "))
     uses, pointed = Counter(word for _, word in found), Counter(word for before, word in found if before == "this")
-    return {word for word, count in pointed.items() if count >= max(5, _THIS_SHARE * uses[word])}
+    return {word for word, count in pointed.items() if count >= max(5, _THIS_SHARE * uses[word])} - SIDES_OF_ANYTHING
+
+
+def _writer_words(text: str) -> set[str]:
+    """What reviewers say of themselves: "I'm not a professional photographer", "I have a long torso"."""
+    lowered = " " + text.lower().replace("\n", " ")
+    own = Counter(_ABOUT_ONESELF.findall(lowered))
+    return {word for word, count in own.items() if count >= 3 and count >= _OWN_SHARE * lowered.count(f" {word}")}
 
 
 def _proper_names(text: str) -> set[str]:

@@ -5,14 +5,17 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
-from startrack_core.analysis.aspect_tones import FIELD_TONE
+from startrack_core.analysis.aspect_tones import is_outspoken
 from startrack_core.analysis.aspects import Aspects
 from startrack_core.analysis.filters import Rows, as_mask
 from startrack_core.analysis.plain_words import FUNCTION_WORDS
-from startrack_core.analysis.stars import group_codes
+from startrack_core.analysis.stars import group_codes, group_heading
 
 PRIOR_REVIEWS = 10
+_PROFILED = 30
+_WORTH_SAYING, _FEWEST_TO_SAY = 0.01, 2
 _COMPLAINT, _NEUTRAL, _PRAISE = range(3)
 
 
@@ -37,8 +40,40 @@ def aspect_table(
     codes = labels.get_indexer(found_labels)[codes]
     n_groups = len(labels)
     group_of = np.where(mask, np.where(codes < 0, n_groups, codes), -1)
+    found = _against_the_rest(aspects, group_of, n_groups, top)
+    found.insert(0, group_heading(by, found.columns), labels.repeat(len(found) // max(n_groups, 1)))
+    return found if groups is not None else found[found["mentions"] > 0].reset_index(drop=True)
+
+
+def aspect_profile(aspects: Aspects, members: NDArray[np.bool_], rows: Rows = None) -> pd.DataFrame:
+    """The `aspect_table` of one group of reviews, with what is mostly said: `praised_as` and `faulted_as`."""
+    mask = as_mask(rows, len(members)) & aspects.readable
+    found = _against_the_rest(aspects, np.where(mask, 1 - members, -1), 1, _PROFILED)
+    chosen = pd.Index(aspects.names).get_indexer(found["aspect"])
+    for column, sign in (("praised_as", 1), ("faulted_as", -1)):
+        found[column] = pd.array(_typical_opinions(aspects, mask & members, chosen, sign), dtype="str")
+    return found
+
+
+def profile_verdict(profile: pd.DataFrame) -> str:
+    """An `aspect_profile` in a few sentences."""
+    sentences = []
+    for column, opening in (("praise", "Most praised"), ("complaints", "Most complained of")):
+        first = profile[profile[column] > 0].nlargest(3, column)
+        counted = [f"{aspect} ({count:,})" for aspect, count in zip(first["aspect"], first[column], strict=True)]
+        sentences.append(f"{opening}: {', '.join(counted) or 'nothing'}.")
+    clauses = []
+    for column, verb, sign in (("praise", "gains", 1), ("complaints", "loses", -1)):
+        gains = sign * profile.loc[profile[column] >= _FEWEST_TO_SAY, "stars_gained"]
+        if gains.max() >= _WORTH_SAYING:
+            clauses.append(f"{verb} most on {profile['aspect'][gains.idxmax()]} ({sign * gains.max():+.2f} stars)")
+    return " ".join(sentences + [f"Against the others, it {' and '.join(clauses)}."] * bool(clauses))
+
+
+def _against_the_rest(aspects: Aspects, group_of: NDArray[np.intp], n_groups: int, top: int) -> pd.DataFrame:
+    """The group after the last holds the other reviews, and -1 those that don't count."""
     counts = _count_verdicts(aspects, group_of, n_groups + 1)
-    sizes = np.bincount(group_of[mask], minlength=n_groups + 1)
+    sizes = np.bincount(group_of[group_of >= 0], minlength=n_groups + 1)
     judged = counts[:n_groups, :, [_COMPLAINT, _PRAISE]].sum(axis=(0, 2))
     chosen = np.argsort(-judged, kind="stable")[: min(top, np.count_nonzero(judged))]
     own = counts[:n_groups, chosen]
@@ -47,9 +82,8 @@ def aspect_table(
     with np.errstate(invalid="ignore", divide="ignore"):
         lead = (own / size - others / (sizes.sum() - size)) * size / (size + PRIOR_REVIEWS)
     praise_worth, complaint_worth = aspects.worth[:, chosen]
-    found = pd.DataFrame(
+    return pd.DataFrame(
         {
-            by: labels.repeat(len(chosen)),
             "aspect": pd.array(aspects.names, dtype="str")[np.tile(chosen, n_groups)],
             "mentions": own.sum(axis=2).ravel(),
             "praise": own[..., _PRAISE].ravel(),
@@ -59,7 +93,6 @@ def aspect_table(
             "stars_gained": (lead[..., _PRAISE] * praise_worth + lead[..., _COMPLAINT] * complaint_worth).ravel(),
         }
     )
-    return found if groups is not None else found[found["mentions"] > 0].reset_index(drop=True)
 
 
 def common_complaints(aspects: Aspects, rows: Rows = None, top: int = 10) -> pd.DataFrame:
@@ -67,12 +100,20 @@ def common_complaints(aspects: Aspects, rows: Rows = None, top: int = 10) -> pd.
 
     `share` is of the reviews with text, and `stars_cost` is how much lower a review with this complaint is rated.
     """
-    return _commonest(aspects, rows, top, -1, ("complaints", "praise", "stars_cost"))
-
-
-def common_praise(aspects: Aspects, rows: Rows = None, top: int = 10) -> pd.DataFrame:
-    """The counterpart of `common_complaints`: aspect, praise, share, complaints, stars_added, wordings."""
-    return _commonest(aspects, rows, top, 1, ("praise", "complaints", "stars_added"))
+    mask = as_mask(rows, len(aspects.readable)) & aspects.readable
+    counts = _count_verdicts(aspects, np.where(mask, 0, -1), 1)[0]
+    complaints = counts[:, _COMPLAINT]
+    chosen = np.argsort(-complaints, kind="stable")[: min(top, np.count_nonzero(complaints))]
+    return pd.DataFrame(
+        {
+            "aspect": pd.array(aspects.names, dtype="str")[chosen],
+            "complaints": complaints[chosen],
+            "share": complaints[chosen] / max(mask.sum(), 1),
+            "praise": counts[chosen, _PRAISE],
+            "stars_cost": np.abs(aspects.worth[1, chosen]),
+            "wordings": pd.array(_typical_opinions(aspects, mask, chosen, -1), dtype="str"),
+        }
+    )
 
 
 def aspect_quotes(aspects: Aspects, aspect: str, rows: Rows, sign: int) -> pd.DataFrame:
@@ -88,34 +129,18 @@ def aspect_quotes(aspects: Aspects, aspect: str, rows: Rows, sign: int) -> pd.Da
     return found.iloc[order].drop_duplicates("review")[["review", "field", "start", "end"]].reset_index(drop=True)
 
 
-def _commonest(aspects: Aspects, rows: Rows, top: int, sign: int, columns: tuple[str, str, str]) -> pd.DataFrame:
-    mask = as_mask(rows, len(aspects.readable)) & aspects.readable
-    counts = _count_verdicts(aspects, np.where(mask, 0, -1), 1)[0]
-    same, opposite = counts[:, _NEUTRAL + sign], counts[:, _NEUTRAL - sign]
-    chosen = np.argsort(-same, kind="stable")[: min(top, np.count_nonzero(same))]
-    return pd.DataFrame(
-        {
-            "aspect": pd.array(aspects.names, dtype="str")[chosen],
-            columns[0]: same[chosen],
-            "share": same[chosen] / max(mask.sum(), 1),
-            columns[1]: opposite[chosen],
-            columns[2]: np.abs(aspects.worth[int(sign < 0), chosen]),
-            "wordings": pd.array(_typical_opinions(aspects, mask, chosen, sign), dtype="str"),
-        }
-    )
-
-
 def _typical_opinions(aspects: Aspects, mask: NDArray[np.bool_], chosen: NDArray[np.intp], sign: int) -> list[str]:
     """What is mostly said of each aspect: "small, dirty, noisy", without "very small" as well."""
     mentions, opinions = aspects.mentions, aspects.mentions["opinion"].cat
     aspect, said = mentions["aspect"].to_numpy(), opinions.codes.to_numpy()
     kept = np.flatnonzero(mask[mentions["review"].to_numpy()] & (mentions["tone"].to_numpy() * sign > 0))
-    aspect, said, weight = aspect[kept], said[kept], _weights(mentions["tone"].to_numpy()[kept])
+    weight = _weights(mentions["tone"].to_numpy()[kept])
+    uses = csr_array((weight, (aspect[kept], said[kept])), shape=(len(aspects.names), len(opinions.categories)))
     typical = []
-    for number in chosen:
-        uses = np.bincount(said[aspect == number], weight[aspect == number])
+    for start, stop in zip(uses.indptr[chosen], uses.indptr[chosen + 1], strict=True):
+        commonest = uses.indices[start:stop][np.argsort(-uses.data[start:stop], kind="stable")[:12]]
         by_last_word: dict[str, str] = {}
-        for opinion in opinions.categories[np.argsort(-uses, kind="stable")[: min(12, np.count_nonzero(uses))]]:
+        for opinion in opinions.categories[commonest]:
             if opinion.rpartition(" ")[2] not in FUNCTION_WORDS:
                 by_last_word.setdefault(opinion.rpartition(" ")[2], opinion)
         typical.append(", ".join(list(by_last_word.values())[:4]))
@@ -123,8 +148,8 @@ def _typical_opinions(aspects: Aspects, mask: NDArray[np.bool_], chosen: NDArray
 
 
 def _weights(tones: NDArray[np.float32]) -> NDArray[np.float64]:
-    """A phrase that judges only by standing under pros or cons ("senior management") makes a poor example."""
-    return np.where(np.abs(tones) > 1.01 * FIELD_TONE, 1, 0.01)
+    """A phrase that judges only by the field that it stands in makes a poor example."""
+    return np.where(is_outspoken(tones), 1, 0.01)
 
 
 def _count_verdicts(aspects: Aspects, group_of: NDArray[np.intp], n_groups: int) -> NDArray[np.int64]:

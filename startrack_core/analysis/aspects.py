@@ -12,14 +12,15 @@ from scipy.sparse import csr_array
 
 from startrack_core.analysis.aspect_edits import AspectEdits
 from startrack_core.analysis.aspect_nouns import general_nouns, group_nouns
-from startrack_core.analysis.aspect_tones import aspect_tones
-from startrack_core.analysis.stars import numbers
+from startrack_core.analysis.aspect_tones import aspect_tones, describes_modifier
+from startrack_core.analysis.stars import group_codes, numbers
 
 if TYPE_CHECKING:
     from startrack_core.language.index import PhraseIndex
 
 FEWEST_RATED = 30
 _RIDGE = 20
+_PRIOR_REVIEWS = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +41,18 @@ class Aspects:
 
     def nouns_of(self, names: list[str]) -> list[str]:
         """The nouns behind aspects, as `AspectEdits` takes them."""
-        return self.nouns.loc[self.nouns["name"].isin(names), "noun"].tolist()
+        return self._behind(names)["noun"].tolist()
+
+    def forms_of(self, names: list[str]) -> str:
+        """How reviews mostly write some aspects."""
+        return ", ".join(self._behind(names)["forms"])
+
+    def ignored(self) -> list[str]:
+        """The nouns that are no aspect, by the analyst's choice or as too general."""
+        return self.nouns.loc[~self.nouns["shown"], "noun"].tolist()
+
+    def _behind(self, names: list[str]) -> pd.DataFrame:
+        return self.nouns[self.nouns["shown"] & self.nouns["name"].isin(names)]
 
 
 def find_aspects(table: pd.DataFrame, index: "PhraseIndex", edits: AspectEdits | None = None) -> Aspects:
@@ -56,9 +68,12 @@ def find_aspects(table: pd.DataFrame, index: "PhraseIndex", edits: AspectEdits |
 
     readable = ~np.isnan(index.tone)
     stars = _stars_to_explain(table, readable)
-    kept = aspect_of >= 0
-    mentions = index.mentions[["review", "field", "start", "end", "opinion", "tone"]][kept]
-    mentions = mentions.assign(aspect=aspect_of[kept], tone=aspect_tones(mentions, noun_of[kept], stars))
+    kept = (aspect_of >= 0) & ~describes_modifier(index.mentions)
+    mentions = index.mentions[kept]
+    # With next to no stars, the tone of the rest of a review tells whether its "small room" is a complaint.
+    mood = stars if np.isfinite(stars).sum() >= FEWEST_RATED else index.tone
+    tones = aspect_tones(mentions, noun_of[kept], _within_products(table, mood))
+    mentions = mentions.drop(columns=["modifier", "noun"]).assign(aspect=aspect_of[kept], tone=tones)
     verdicts = _verdicts(mentions, len(aspect_names))
     worth = _worth(verdicts, stars, len(aspect_names))
     return Aspects(aspect_names.tolist(), nouns, mentions[mentions["tone"] != 0], verdicts, worth, readable)
@@ -80,12 +95,21 @@ def _stars_to_explain(table: pd.DataFrame, readable: NDArray[np.bool_]) -> NDArr
     return stars
 
 
+def _within_products(table: pd.DataFrame, stars: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Stars against the product's own mean, or "large pool" would be a complaint wherever big resorts rate low."""
+    rated = np.isfinite(stars)
+    if not rated.any():
+        return stars
+    codes, centred = group_codes(table, "product")[0], stars - stars[rated].mean()
+    return centred - (np.bincount(codes, np.nan_to_num(centred)) / (np.bincount(codes, rated) + _PRIOR_REVIEWS))[codes]
+
+
 def _worth(verdicts: pd.DataFrame, stars: NDArray[np.float64], n_aspects: int) -> NDArray[np.float64]:
     """One ridge regression of stars on all verdicts, in which praise cannot cost stars nor a complaint gain them."""
     rated = np.flatnonzero(np.isfinite(stars))
     if len(rated) < FEWEST_RATED or not n_aspects:
         return np.full((2, n_aspects), np.nan)
-    review, aspect, sign = verdicts[verdicts["sign"] != 0].to_numpy().T
+    review, aspect, sign = (column.to_numpy() for _, column in verdicts[verdicts["sign"] != 0].items())
     shape = (len(stars), 2 * n_aspects)
     signed = csr_array((sign.astype(float), (review, aspect + n_aspects * (sign < 0))), shape=shape)[rated]
     sums = signed.sum(axis=0)

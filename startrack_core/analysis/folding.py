@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -17,20 +18,24 @@ from startrack_core.analysis.plain_words import (
     FUNCTION_WORDS,
     LOOSE_ENDS,
     NEGATIONS,
+    PAGE_FURNITURE,
     SAME_THINGS,
     VERDICTS,
+    WHOLE_THINGS,
 )
-from startrack_core.analysis.word_forms import rough_stem
-from startrack_core.analysis.wordings import Usage
+from startrack_core.analysis.word_forms import rough_stem, singular
+from startrack_core.analysis.wordings import Usage, polarity
 
 if TYPE_CHECKING:
     from startrack_core.language.index import PhraseIndex
 
 CANDIDATES_A_PLACE = 30
 _SHARED_REVIEWS = 0.5
+_SIMILAR_SOUGHT = 10  # for each place in the list; further down, a feature is not worth naming
 _TAG = re.compile(r"\[([^\]]*)\]")
 _WORD = re.compile(r"\w[\w'’-]*")
 _SAME_STEMS = {rough_stem(word): rough_stem(same) for word, same in SAME_THINGS.items()}
+_EMPTY_NOUNS = FILLER_NOUNS - WHOLE_THINGS - {"idea", "touch", "deal", "addition", "condition"}
 _WEAK_STEMS = frozenset(map(rough_stem, FILLER_NOUNS | ATTRIBUTE_NOUNS))
 
 
@@ -63,29 +68,34 @@ def fold_features(
     usage = Usage(table, index, columns, rows)
     overlapping = usage.overlaps() >= _SHARED_REVIEWS
     weak = _WEAK_STEMS | set(map(rough_stem, whole_product))
-    ideas = [_Idea.of(name, kind, weak) for name, kind in zip(usage.names, usage.kinds, strict=True)]
-    leaders: dict[int, list[int]] = {}
-    for place, idea in enumerate(ideas):
-        if is_fragment(usage.names[place], usage.kinds[place]):
+    leaders: list[tuple[int, _Idea, Folded]] = []
+    for place, (name, kind) in enumerate(zip(usage.names, usage.kinds, strict=True)):
+        if len(leaders) == top and place > top * _SIMILAR_SOUGHT:
+            break
+        if is_fragment(name, kind):
             continue
-        same = next((leader for leader in leaders if idea.repeats(ideas[leader], overlapping[leader, place])), None)
+        idea = _Idea.of(name, kind, weak)
+        same = next((folded for at, other, folded in leaders if idea.repeats(other, overlapping[at, place])), None)
         if same is not None:
-            leaders[same].append(place)
-        elif len(leaders) < top and not usage.is_cut_short(place):
-            if one_product or not usage.is_about_one_product(place):
-                leaders[place] = []
-    return [Folded(int(columns[at]), columns[rest].tolist(), usage.wordings(at)) for at, rest in leaders.items()]
+            same.similar.append(int(columns[place]))
+        elif len(leaders) < top and not usage.is_cut_short(place) and usage.is_rightly_tagged(place):
+            wordings = usage.wordings(place)
+            if PAGE_FURNITURE.isdisjoint(wordings) and (one_product or not usage.is_about_one_product(place)):
+                leaders.append((place, idea, Folded(int(columns[place]), [], wordings)))
+    return [folded for _, _, folded in leaders]
 
 
+@lru_cache(maxsize=50_000)
 def is_fragment(name: str, kind: str) -> bool:
     """Whether a feature makes no sense alone ("of the", "most part"), or only repeats the rating ("two stars")."""
     words = _WORD.findall(_TAG.sub(" ", name).lower() if kind == "lm" else name.lower())
     if all(word in FUNCTION_WORDS or not word[0].isalpha() or len(word) < 2 for word in words):
         return True
-    if words[-1] in ("star", "stars") or "star" in words[:1]:
+    if words[-1] in ("star", "stars") or "star" in words[:1] or name in PAGE_FURNITURE:
         return True
     if kind == "lm":
-        return is_mistagged(words[-1]) or not re.search(r"(Positive|Negative)\]", name)
+        about_nothing = singular(words[-1], _EMPTY_NOUNS) in _EMPTY_NOUNS and FUNCTION_WORDS.issuperset(words[:-1])
+        return is_mistagged(words[-1]) or about_nothing or not polarity(name)
     if kind == "phrase":
         return is_mistagged(words[-1]) or set(words[:-1]) <= FUNCTION_WORDS - NEGATIONS
     return kind == "word group" and (words[0] in LOOSE_ENDS or words[-1] in LOOSE_ENDS | NEGATIONS)
@@ -108,6 +118,8 @@ class _Idea:
         verdict = next((VERDICTS[word] for word in words if word in VERDICTS), "")
         if "Positive" in tags or "Negative" in tags:
             verdict = "so-so" if "Low" in tags or "Decrease" in tags else "bad" if "Negative" in tags else "good"
+        if negated and verdict:  # "not good" says what "bad" says
+            verdict, negated = "bad" if verdict == "good" else "so-so", False
         stems = {word: rough_stem(word) for word in words if word not in FUNCTION_WORDS}
         subject = {_SAME_STEMS.get(stem, stem) for word, stem in stems.items() if word not in VERDICTS}
         subject = subject - weak if verdict or subject - weak else subject

@@ -31,21 +31,28 @@ FUNCTION_WORDS = (
     )
 )
 
-FILLER_NOUNS = _words(
+WHOLE_THINGS = _words("product item purchase buy place company stay visit trip journey vacation holiday experience job")
+"""Nouns for all that is reviewed, whatever it is."""
+
+FILLER_NOUNS = WHOLE_THINGS | _words(
     """
     time thing lot way bit kind sort type part side end point one number amount couple bunch plenty rest half piece
     day night week weekend month year minute second moment morning afternoon evening today while occasion
     something anything everything nothing someone anyone everyone everybody nobody none other stuff etc
     fact reason case idea matter sense note example instance aspect factor term regard respect manner course
     problem issue complaint concern drawback downside plus minus pro con negative positive exception difference
-    review reviewer comment star rating opinion impression expectation recommendation advice tip suggestion word
-    experience choice option decision mistake surprise disappointment luck news shame fan favor favour chance
-    purchase buy product item use job deal find result condition situation question thought feeling touch
-    wife husband friend family son daughter mother father person user world life
-    place spot area company stay visit trip journey vacation holiday
+    review reviewer comment star rating opinion impression expectation hope recommendation advice tip suggestion word
+    choice option decision mistake surprise disappointment luck news shame fan favor favour chance compliment
+    use deal find result condition situation question thought feeling touch level standard version addition pair
+    wife husband friend family son daughter mother father child kid person user world life
+    need grace penny spot area distance block summer winter spring fall
     """
 )
 """Singular nouns that take opinions ("a great time") without being a side of the product."""
+
+COSTS = _words("price cost fee fare charge pricing")
+SIDES_OF_ANYTHING = COSTS | _words("size color colour quality feature design style value")
+"""Reviewers write "at this price" as they write "this hotel", but the price is not the product."""
 
 ATTRIBUTE_NOUNS = _words("quality life level system area option choice selection experience type time feature")
 """Nouns that say little until the noun before them says of what: "battery life", "picture quality"."""
@@ -70,13 +77,27 @@ SAME_THINGS = {
 TWO_SIDED = _words(
     """
     small tiny big large huge high low long short thin thick narrow wide heavy hard soft cold hot dark bright old
-    loose tight cheap basic deep shallow
+    loose tight cheap basic deep shallow cool
     """
 )
 """Adjectives that praise one thing and fault another."""
 
-NO_VERDICT = _words("ok okay alright better nicer main original special")
-"""Listed as praise, but a wish ("we asked for a better room"), a shrug or a plain description."""
+COST_VERDICTS = {
+    **dict.fromkeys(_words("low lower lowest cheap cheaper cheapest small"), 1),
+    **dict.fromkeys(_words("high higher highest huge"), -1),
+}
+
+NO_VERDICT = _words(
+    """
+    ok okay alright main original special different other same several unbelievable complete total open
+    better nicer smaller bigger larger higher lower longer shorter thinner thicker wider heavier darker brighter older
+    cheaper smallest biggest largest highest lowest cheapest
+    """
+)
+"""A wish ("we asked for a better room"), a shrug or a plain description, whatever a lexicon says."""
+
+PAGE_FURNITURE = frozenset({"show more", "read more", "see more", "show less", "read less", "pros", "cons"})
+"""What review sites print around the text, and what gets copied with it."""
 
 VERDICTS = {
     **dict.fromkeys(

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from startrack_core.analysis.filters import Rows, as_mask
-from startrack_core.analysis.stars import known_stars, numbers, review_stars
+from startrack_core.analysis.filters import Rows, as_mask, is_blank
+from startrack_core.analysis.stars import has_stars, known_stars, numbers, review_stars
 from startrack_core.reviews.scale import Scale
 from startrack_core.reviews.schema import probability_columns
 
@@ -16,6 +16,7 @@ SOURCES = ("All reviews", "Rated by the customer", "Not rated by the customer", 
 DOUBTFUL_MISS = 1 / 8
 CONTRADICTING_GAP = 1 / 2
 CLEAR_TONE = 0.4
+_INTERNAL = ["review_id", "status", "status_reason", "familiarity", "trained_on", "known_stars"]
 
 
 def narrow_reviews(
@@ -30,6 +31,12 @@ def narrow_reviews(
         stars = np.where(np.isnan(known), numbers(table, "predicted_stars"), known)
         mask &= ~np.isnan(stars) & np.isin(scale.nearest(stars), list(levels))
     return mask
+
+
+def orders_for(table: pd.DataFrame) -> list[str]:
+    """The `ORDERS` that mean something for this table."""
+    useless = ORDERS[:2] * bool(table["date"].isna().all()) + ORDERS[2:4] * (not has_stars(table))
+    return [order for order in ORDERS if order not in useless]
 
 
 def sort_reviews(table: pd.DataFrame, rows: Rows, order: str) -> NDArray[np.intp]:
@@ -72,6 +79,18 @@ def contradicting_reviews(table: pd.DataFrame, scale: Scale, rows: Rows = None) 
         gap = np.abs(given - expected)
         apart = np.abs(given - numbers(table, "predicted_stars")) >= CONTRADICTING_GAP * (scale.high - scale.low)
     return _by_falling(np.flatnonzero(apart & _unchecked(table, rows)), gap)
+
+
+def count_corrections(table: pd.DataFrame) -> tuple[int, int]:
+    """How many reviews the analyst has rated, and how many of those differently from the customer."""
+    mine = numbers(table, "correction")
+    return int(np.isfinite(mine).sum()), int((np.abs(mine - numbers(table, "rating")) > 0).sum())
+
+
+def for_export(table: pd.DataFrame, rows: NDArray[np.intp]) -> pd.DataFrame:
+    """Some reviews, without the empty columns and those that only StarTrack needs."""
+    chosen = table.iloc[rows].drop(columns=_INTERNAL, errors="ignore").rename(columns={"correction": "your_stars"})
+    return chosen.loc[:, [not is_blank(cells).all() for _, cells in chosen.items()]]
 
 
 def _unchecked(table: pd.DataFrame, rows: Rows) -> NDArray[np.bool_]:

@@ -3,16 +3,18 @@
 import re
 from collections import Counter
 from functools import cached_property
+from itertools import islice
 from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from numpy.typing import NDArray
 
 from startrack_core.analysis.feature_counts import spread
 from startrack_core.analysis.filters import Rows, as_mask
-from startrack_core.analysis.plain_words import FUNCTION_WORDS, LOOSE_ENDS
-from startrack_core.language.places import locate
+from startrack_core.analysis.plain_words import FUNCTION_WORDS, LOOSE_ENDS, NEGATIONS, NO_VERDICT, TWO_SIDED, VERDICTS
+from startrack_core.language.places import PHRASE_PARTS, locate
 from startrack_core.reviews.schema import TEXT_FIELDS
 
 if TYPE_CHECKING:
@@ -23,6 +25,7 @@ _SAMPLE = 4000
 _PASSAGES = 24
 _USUAL = 0.6
 _ONE_PRODUCT = 0.5
+_DESCRIPTIVE = NO_VERDICT - set(VERDICTS)
 _WORD_OR_MARK = re.compile(r"[\w']+|\S|\n")
 
 
@@ -57,12 +60,28 @@ class Usage:
         following = ["".join(after[taken : taken + 1]) for _, _, after in contexts]
         return bool(np.mean([word.isalnum() and word not in FUNCTION_WORDS for word in following]) > _USUAL)
 
+    def is_rightly_tagged(self, place: int) -> bool:
+        """False where a general lexicon hears an opinion that reviews don't hold: "open box", "other colors"."""
+        if self.kinds[place] != "lm":
+            return True
+        phrases = self._phrases_behind(place)
+        tones, said = phrases["tone"], self._index.mentions["opinion"].array.categories[phrases["opinion"]].tolist()
+        last_words = [opinion.rpartition(" ")[2] for opinion in said]
+        agreeing = np.sign(tones) == polarity(self.names[place])
+        agreeing |= (tones == 0) & np.array([word in TWO_SIDED for word in last_words], dtype=bool)
+        agreeing &= np.array([word not in _DESCRIPTIVE for word in last_words], dtype=bool)
+        return 2 * int(agreeing.sum()) >= len(tones)
+
     def wordings(self, place: int, most: int = 3) -> list[str]:
         """The commonest phrases behind an LM-feature, or the longer phrase that a word is mostly part of."""
         if self.kinds[place] == "lm":
-            rows, nouns, parts = self._lone_phrases
-            own = (nouns == self.nouns[place]) & np.isin(rows, self._holders(place))
-            return [" ".join(filter(None, words)) for words, _ in Counter(map(tuple, parts[own])).most_common(most)]
+            phrases = self._phrases_behind(place)
+            uses = Counter(zip(*(phrases[part].tolist() for part in PHRASE_PARTS), strict=True))
+            names = [self._index.mentions[part].cat.categories for part in PHRASE_PARTS]
+            spelled = (
+                [own[code] for own, code in zip(names, codes, strict=True)] for codes, _ in uses.most_common(most)
+            )
+            return [" ".join(filter(None, words)) for words in spelled]
         if self.kinds[place] == "phrase" or len(contexts := self._context(place)) < 3:
             return []
         written = Counter(middle for _, middle, _ in contexts).most_common(1)[0][0]
@@ -82,22 +101,39 @@ class Usage:
     def _products(self) -> NDArray[np.intp]:
         return self._table["product"].iloc[self._sample].factorize(use_na_sentinel=False)[0]
 
-    @cached_property
-    def _lone_phrases(self) -> tuple[NDArray[np.intp], NDArray, NDArray]:
+    def _phrases_behind(self, place: int) -> dict[str, NDArray]:
         """Where a review has just one phrase about a noun, that must be the one behind its features of that noun."""
+        phrases = self._lone_phrases
+        own = np.flatnonzero(phrases["noun"] == self._noun_codes[place])
+        own = own[np.isin(phrases["review"][own], self._sample[self._holders(place)])]
+        return {name: values[own] for name, values in phrases.items()}
+
+    @cached_property
+    def _noun_codes(self) -> NDArray[np.intp]:
+        return self._index.mentions["noun"].cat.categories.get_indexer(self.nouns)
+
+    @cached_property
+    def _lone_phrases(self) -> dict[str, NDArray]:
+        """The sample's phrases that share their noun with no other in the review; words are codes."""
         mentions = self._index.mentions
-        found = mentions[as_mask(self._sample, len(self._table))[mentions["review"].to_numpy()]]
-        alone = found[found["noun"].isin(self.nouns)].drop_duplicates(["review", "noun"], keep=False)
-        parts = alone[["opinion", "modifier", "noun"]].to_numpy()
-        return np.searchsorted(self._sample, alone["review"].to_numpy()), parts[:, -1], parts
+        columns = {part: mentions[part].array.codes for part in PHRASE_PARTS}
+        columns |= {name: mentions[name].to_numpy() for name in ("review", "tone")}
+        rows = np.flatnonzero(as_mask(self._sample, len(self._table)).take(columns["review"]))
+        pairs = pd.Series(columns["review"][rows].astype(np.int64) << 32 | columns["noun"][rows])
+        rows = rows[~pairs.duplicated(keep=False).to_numpy()]
+        return {name: values[rows] for name, values in columns.items()}
 
     def _context(self, place: int) -> list[tuple[list[str], str, list[str]]]:
         """For some uses: the words before (nearest first), the feature as written, and the words after."""
         if place not in self._contexts:
-            words = [r"(?:\w*n't|(?:can)?not)" if word == "not" else re.escape(word) for word in self.names[place].split()]
-            pattern = re.compile(r"\b" + " ?".join(words) + r"\b")
+            words = [
+                r"(?:\w*n't|(?:can)?not)" if word == "not" else re.escape(word) for word in self.names[place].split()
+            ]
+            # A pattern that opens with plain letters is found many times faster than one that opens with a boundary.
+            pattern = re.compile(" ?".join(words) + r"\b")
             rows = self._sample[spread(self._holders(place), _PASSAGES)].tolist()
-            texts = ("\n".join(str(field[row]) for field in self._fields).lower().replace("’", "'") for row in rows)
+            passages = zip(*([field[row].as_py() or "" for row in rows] for field in self._fields), strict=True)
+            texts = ("\n".join(fields).lower().replace("’", "'") for fields in passages)
             self._contexts[place] = [
                 (
                     _WORD_OR_MARK.findall(text[max(match.start() - 60, 0) : match.start()])[:-4:-1],
@@ -105,13 +141,21 @@ class Usage:
                     _WORD_OR_MARK.findall(text[match.end() : match.end() + 60])[:4],
                 )
                 for text in texts
-                if (match := pattern.search(text))
+                for match in islice(
+                    (at for at in pattern.finditer(text) if not text[at.start() - 1 : at.start()].isalnum()), 1
+                )
             ]
         return self._contexts[place]
 
     @cached_property
-    def _fields(self) -> list[pd.api.extensions.ExtensionArray]:
-        return [self._table[field].array for field in TEXT_FIELDS if field in self._table]
+    def _fields(self) -> list[pa.Array]:
+        return [pa.array(self._table[field], pa.large_string()) for field in TEXT_FIELDS if field in self._table]
+
+
+def polarity(name: str) -> int:
+    """1 for an LM-feature that praises, -1 for one that blames, and 0 for any other feature."""
+    sign = -1 if "Negative]" in name else int("Positive]" in name)
+    return sign if NEGATIONS.isdisjoint(name.split()) else -sign
 
 
 def _usual_words(runs: list[list[str]]) -> list[str]:

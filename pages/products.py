@@ -1,0 +1,210 @@
+"""Products: one or several side by side, over time and aspect by aspect."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from pages.widgets.aspects import edit_aspects_button, project_aspects
+from pages.widgets.charts import show
+from pages.widgets.downloads import download_table
+from pages.widgets.filters import current_filters, filter_note, remembered
+from pages.widgets.groups import choose_grouping, own_brand_button, own_names
+from pages.widgets.product_charts import aspect_heat_map, trend_chart
+from pages.widgets.ranking_charts import ranking_chart
+from pages.widgets.review_card import show_quotes
+from pages.widgets.review_html import COMPLAINT, PRAISE
+from pages.widgets.session import need_reviews, open_page
+from pages.widgets.text import counted, escape
+from pages.widgets.training_prompt import training_prompt
+from startrack_core.analysis.aspect_tables import aspect_profile, aspect_quotes, aspect_table, profile_verdict
+from startrack_core.analysis.aspects import Aspects
+from startrack_core.analysis.comparison import default_groups, group_rows, groups_by_size
+from startrack_core.analysis.filters import MOST_OPTIONS
+from startrack_core.analysis.rankings import rank_products
+from startrack_core.analysis.trends import stars_over_time
+from startrack_core.projects.project import Project
+from startrack_core.projects.snapshot import Snapshot
+
+MOST_COMPARED = 8
+MAPPED_ASPECTS = 12
+MEASURES = {"Stars gained": "stars_gained", "Tone": "tone"}
+ASPECT = "A side of the product that reviews praise or complain of, such as the room or the battery."
+TONE = "From -1 (every opinion is a complaint) to +1 (every opinion is praise)."
+GAINED = (
+    "How far this aspect puts the mean stars above or below the others': how much more often it is praised or "
+    "faulted here, times what that is worth in stars. With few reviews it is pulled towards 0."
+)
+
+
+def main(project: Project, snapshot: Snapshot) -> None:
+    filters = current_filters(snapshot)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        by = choose_grouping(snapshot, "Compare by", "group")
+        sizes = remembered(
+            snapshot, ("sizes", filters, by), lambda: groups_by_size(snapshot.table, by, filters.mask(snapshot.table))
+        )
+        chosen = choose_groups(sizes, by)
+        own_brand_button(project, snapshot)
+    filter_note(snapshot)
+    training_prompt(project, snapshot)
+
+    own = own_names(project, snapshot, by)
+    names = [name for name in chosen if sizes.get(name, 0)] if chosen else default_groups(sizes, own)
+    if hidden := [name for name in chosen if name not in names]:
+        st.warning(f"No reviews are left for: {escape(', '.join(hidden))}.", icon=":material/filter_alt_off:")
+    if not names:
+        st.info("There is nothing to show. Widen or clear the filters in the sidebar.")
+        return
+    if not chosen and np.count_nonzero(sizes) > len(names):
+        st.caption(
+            f"{'Yours and the' if own & set(names) else 'The'} most reviewed are shown. Choose any others above."
+        )
+    draw_standing(snapshot, by, names, own)
+    draw_trend(snapshot, by, names, own)
+
+    aspects = project_aspects(project, snapshot)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.header("Strengths and weaknesses", anchor=False, help=f"By aspect. {ASPECT}")
+        edit_aspects_button(project, aspects)
+    if len(names) > 1:
+        draw_heat_map(snapshot, aspects, by, names, own)
+    subjects: list[str | None] = [*names, None] if chosen else [None, *names]
+    draw_profile(snapshot, aspects, by, subjects if np.count_nonzero(sizes) > 1 else [names[0]])
+
+
+def choose_groups(sizes: pd.Series, by: str) -> list[str]:
+    if len(sizes) == 1:
+        return []
+    too_many = len(sizes) > MOST_OPTIONS
+    return st.multiselect(
+        "Products" if by == "product" else escape(by[:1].upper() + by[1:]),
+        sizes.index[:MOST_OPTIONS].tolist(),
+        key="products",
+        bind="query-params",
+        max_selections=MOST_COMPARED,
+        select_all=False,
+        accept_new_options=too_many,
+        placeholder="Choose one, or several to compare",
+        help="The most reviewed come first." + " Type in full any that is not listed." * too_many,
+    )
+
+
+def draw_standing(snapshot: Snapshot, by: str, names: list[str], own: set[str]) -> None:
+    table, filters = snapshot.table, current_filters(snapshot)
+    ranking = remembered(
+        snapshot,
+        ("standing", filters, by),
+        lambda: rank_products(
+            table, snapshot.rater, scale=snapshot.scale, by=by, rows=filters.mask(table), period=None
+        ),
+    )
+    if len(shown := ranking[ranking.iloc[:, 1].isin(names) & ranking["score"].notna()]):
+        st.header(f"Place among {len(ranking):,}" if len(ranking) > 1 else "Score", anchor=False)
+        show(ranking_chart(shown, own, snapshot.scale), "Each one's score, with its 95% interval")
+
+
+def draw_trend(snapshot: Snapshot, by: str, names: list[str], own: set[str]) -> None:
+    table, filters = snapshot.table, current_filters(snapshot)
+    trend = remembered(
+        snapshot,
+        ("trend", filters, by, names),
+        lambda: stars_over_time(
+            table, snapshot.scale, rater=snapshot.rater, rows=filters.mask(table), by=by, groups=names
+        ),
+    )
+    if trend["period"].nunique() < 2:
+        st.caption(
+            "There is no chart over time: these reviews have " + ("too few dates." if len(trend) else "no dates.")
+        )
+        return
+    st.header("Over time", anchor=False, help="The band very likely (95%) holds the true mean of each period.")
+    show(trend_chart(trend, names, own), "The mean of each period, with its 95% band")
+    download_table(trend, "over-time")
+
+
+def draw_heat_map(snapshot: Snapshot, aspects: Aspects, by: str, names: list[str], own: set[str]) -> None:
+    rows = current_filters(snapshot).mask(snapshot.table)
+    found = aspect_table(aspects, snapshot.table, rows, by=by, groups=names, top=MAPPED_ASPECTS)
+    if found.empty:
+        return
+    measure = "Tone"
+    if found["stars_gained"].notna().any():
+        tooltip = f"**Stars gained.** {GAINED}\n\n**Tone.** {TONE}"
+        measure = st.segmented_control(
+            "Colour by", list(MEASURES), default="Stars gained", required=True, key="colour", help=tooltip
+        )
+    show(aspect_heat_map(found, MEASURES[measure], own), f"{measure} of each, by aspect", key="aspect-map")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        download_table(found, "aspects-compared")
+        st.caption("Blue is a strength and orange a weakness. A blank cell has no mention.")
+
+
+def draw_profile(snapshot: Snapshot, aspects: Aspects, by: str, subjects: list[str | None]) -> None:
+    """One of the `subjects` in detail, with quotes. None stands for all reviews."""
+    table, filters = snapshot.table, current_filters(snapshot)
+    subject = subjects[0]
+    if len(subjects) > 1:
+        position = st.selectbox(
+            "In detail",
+            range(len(subjects)),
+            format_func=lambda position: subjects[position] or "All reviews together",
+            key=f"detail {subjects}",
+            width=520,
+        )
+        subject = subjects[position]
+    rows = filters.mask(table)
+    members = group_rows(table, by, subject, rows)
+    profile = aspect_profile(aspects, members, rows)
+    if profile.empty:
+        st.info("These reviews hold no opinion on any aspect. Choose more reviews, or bring back ignored aspects.")
+        return
+    st.markdown(escape(profile_verdict(profile)))
+    draw_table(profile)
+    download_table(profile, "aspects")
+
+    listed = profile["aspect"].tolist()
+    aspect = st.selectbox(
+        "Quotes about",
+        list(dict.fromkeys([*listed, *aspects.names])),
+        key="aspect",
+        bind="query-params",
+        width=260,
+    )
+    sides = ((1, "Praise", PRAISE), (-1, "Complaints", COMPLAINT))
+    for place, (sign, label, colour) in zip(st.columns(2, gap="medium"), sides, strict=True):
+        quotes = aspect_quotes(aspects, aspect, members, sign)
+        with place:
+            st.markdown(f"**{label}** in {counted(len(quotes), 'review')}")
+            show_quotes(snapshot, quotes, colour, key=f"quotes {filters} {subject} {aspect} {sign}")
+
+
+def draw_table(profile: pd.DataFrame) -> None:
+    def number(label: str, tooltip: str, width: int, form: str = "localized") -> Any:
+        return st.column_config.NumberColumn(label, help=tooltip, format=form, width=width)
+
+    columns = {
+        "aspect": st.column_config.TextColumn("Aspect", help=ASPECT, width=100, pinned=True),
+        "mentions": number("Mentions", "Reviews that describe it, with or without a verdict.", 72),
+        "praise": number("Praise", "Reviews that praise it.", 56),
+        "complaints": number("Complaints", "Reviews that complain of it.", 84),
+        "tone": number("Tone", TONE, 52, "%+.2f"),
+        "others_tone": number("Others", "The tone of all the others' reviews under these filters.", 58, "%+.2f"),
+        "stars_gained": number("Stars gained", GAINED, 90, "%+.2f"),
+        "faulted_as": st.column_config.TextColumn("Faulted as", width=190),
+        "praised_as": st.column_config.TextColumn("Praised as", width=190),
+    }
+    st.dataframe(
+        profile[list(columns)].dropna(axis=1, how="all"),
+        column_config=columns,
+        hide_index=True,
+        placeholder="",
+        alt="Praise and complaints by aspect",
+    )
+
+
+opened = open_page("Products")
+reviews = need_reviews("Comparing products needs reviews.")
+if opened:
+    main(opened, reviews)

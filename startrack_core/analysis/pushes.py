@@ -1,0 +1,63 @@
+"""Which words of one review pushed its prediction up or down."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from startrack_core.analysis.plain_words import LOOSE_ENDS
+
+_WORD_OR_MARK = re.compile(r"\w+(?:['’-]\w+)*|\S")
+_JOINING_SHARE = 0.35
+_MOST_WORDS = 4
+_FAINTEST = 0.005
+
+
+def word_pushes(review: Mapping[Any, Any], contributions: pd.DataFrame) -> pd.DataFrame:
+    """Each word and mark of a review with its part of the contributions that have a place: field, start, end, push.
+
+    A model's features overlap ("not", "not good", `not [Positive] room`), so each is shared out among its words.
+    """
+    parts = []
+    for field, own in contributions[contributions["start"] >= 0].groupby("field", observed=True):
+        starts, ends = np.array([match.span() for match in _WORD_OR_MARK.finditer(review[field])]).T
+        first = np.searchsorted(ends, own["start"], side="right")
+        stop = np.maximum(np.searchsorted(starts, own["end"]), first + 1)
+        share = own["contribution"].to_numpy() / (stop - first)
+        steps = np.bincount(first, share, len(starts) + 2) - np.bincount(stop, share, len(starts) + 2)
+        parts.append(pd.DataFrame({"field": field, "start": starts, "end": ends, "push": steps.cumsum()[:-2]}))
+    return pd.concat(parts, ignore_index=True) if parts else pd.DataFrame(columns=["field", "start", "end", "push"])
+
+
+def strongest_pushes(review: Mapping[Any, Any], contributions: pd.DataFrame, most: int = 4) -> pd.DataFrame:
+    """Up to `most` runs of words for each direction, strongest first: words (as typed), push.
+
+    A run grows from a telling word over the neighbours that push nearly as hard, so "not" stays with "recommend".
+    """
+    found = word_pushes(review, contributions)
+    fields, starts, ends, push = (found[name].tolist() for name in ("field", "start", "end", "push"))
+    words = [review[field][start:end].lower() for field, start, end in zip(fields, starts, ends, strict=True)]
+    free = [word[0].isalnum() for word in words]
+
+    def joins(at: int, seed: int) -> bool:
+        return (
+            0 <= at < len(free) and free[at] and fields[at] == fields[seed] and push[at] / push[seed] >= _JOINING_SHARE
+        )
+
+    runs: dict[tuple[str, bool], tuple[str, float]] = {}
+    for seed in np.argsort(-np.abs(push), kind="stable")[: 20 * most].tolist():
+        if not free[seed] or words[seed] in LOOSE_ENDS or abs(push[seed]) < _FAINTEST:
+            continue
+        first = last = seed
+        while last - first + 1 < _MOST_WORDS and (open_ends := [at for at in (first - 1, last + 1) if joins(at, seed)]):
+            joined = max(open_ends, key=lambda at: abs(push[at]))
+            first, last = min(first, joined), max(last, joined)
+        free[first : last + 1] = [False] * (last + 1 - first)
+        typed = " ".join(review[fields[seed]][starts[first] : ends[last]].split())
+        shown, earlier = runs.get((typed.lower(), push[seed] > 0), (typed, 0.0))
+        runs[typed.lower(), push[seed] > 0] = shown, earlier + sum(push[first : last + 1])
+    ranked = sorted(runs.values(), key=lambda run: -abs(run[1]))
+    kept = [run for sign in (1, -1) for run in [run for run in ranked if run[1] * sign > 0][:most]]
+    return pd.DataFrame(kept, columns=["words", "push"])
