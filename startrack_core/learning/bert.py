@@ -5,25 +5,24 @@ import os
 import time
 from collections.abc import Iterator, Sequence
 from functools import cache
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
 from startrack_core.errors import StarTrackError
+from startrack_core.language.texts import Reviews, Texts, as_texts
 from startrack_core.learning.bert_cache import open_cache
+from startrack_core.learning.methods import unavailable_reason
 from startrack_core.progress import Progress, portion, silent
-from startrack_core.reviews.scale import Scale
 from startrack_core.reviews.schema import TEXT_FIELDS
 
 MODEL = "nlptown/bert-base-multilingual-uncased-sentiment"
 REVISION = "8f6f4e3a8f70be4b65d3a4a8762b6d781cda240d"
-BERT_SCALE = Scale.between(1, 5)
+N_LEVELS = 5
 MOST_TOKENS = 256
-# Names everything that decides an answer, so that the cache and saved models never mix two readers.
+# Names everything that decides an answer, so that the cache never mixes two readers.
 VERSION = f"{MODEL}@{REVISION}/{MOST_TOKENS}"
 
 # Only these are fetched: the weights come as safetensors, and nothing is unpickled.
@@ -45,24 +44,16 @@ _TOKENS_WORTH_TIMING = 20_000
 _ESTIMATE_SAMPLE = 2000
 
 
-def missing_extra() -> str | None:
-    """Why BERT cannot run in this installation, or None if it can."""
-    if all(find_spec(package) for package in ("torch", "transformers")):
-        return None
-    return 'The deep method needs an optional extra. In StarTrack\'s folder, run: pip install ".[deep]"'
-
-
-def bert_texts(fields: pd.DataFrame) -> list[str]:
+def bert_texts(reviews: Reviews) -> list[str]:
     """Each review's fields as one text; "" where it has none.
 
-    >>> bert_texts(pd.DataFrame({"title": ["Nice"], "text": ["Works  well!"], "cons": ["Heavy"]}))
-    ['Nice. Works well! Cons: Heavy']
+    >>> bert_texts(["Works  well!", " "])
+    ['Works well!', '']
     """
-    names = [name for name in TEXT_FIELDS if name in fields]
     texts = []
-    for values in zip(*(fields[name].fillna("") for name in names), strict=True):
+    for values in zip(*(field.to_pylist() for field in as_texts(reviews).fields), strict=True):
         text = ""
-        for name, value in zip(names, values, strict=True):
+        for name, value in zip(TEXT_FIELDS, values, strict=True):
             if words := value.split():
                 gap = "" if not text else ". " if text[-1].isalnum() else " "
                 text += gap + _FIELD_LABELS.get(name, "") + " ".join(words)
@@ -71,7 +62,7 @@ def bert_texts(fields: pd.DataFrame) -> list[str]:
 
 
 def content_key(text: str) -> bytes:
-    return hashlib.sha256(f"{VERSION}\n{text}".encode(errors="replace")).digest()[:16]
+    return hashlib.sha256(f"{VERSION}\n{text}".encode()).digest()[:16]
 
 
 def log_probabilities(texts: Sequence[str], progress: Progress = silent) -> NDArray[np.float32]:
@@ -81,7 +72,7 @@ def log_probabilities(texts: Sequence[str], progress: Progress = silent) -> NDAr
     """
     distinct = {text: row for row, text in enumerate(dict.fromkeys(texts))}
     unique, keys = list(distinct), [content_key(text) for text in distinct]
-    answers = np.empty((len(unique), len(BERT_SCALE.levels)), dtype=np.float32)
+    answers = np.empty((len(unique), N_LEVELS), dtype=np.float32)
     with open_cache() as kept:
         unread = np.flatnonzero(~kept.fill(keys, answers))
         if len(unread):
@@ -106,7 +97,7 @@ def log_probabilities(texts: Sequence[str], progress: Progress = silent) -> NDAr
 
 def download_bytes() -> int:
     """How much of the model is not on this computer yet."""
-    if missing_extra():
+    if unavailable_reason("deep"):
         return sum(_FILE_BYTES.values())
     from huggingface_hub import try_to_load_from_cache
 
@@ -117,16 +108,16 @@ def download_bytes() -> int:
     )
 
 
-def reading_seconds(fields: pd.DataFrame) -> float:
+def reading_seconds(reviews: Texts) -> float:
     """About how long the reviews that aren't cached will take, judged on an evenly spaced sample."""
-    sample = fields.iloc[:: len(fields) // _ESTIMATE_SAMPLE + 1]
+    sample = reviews.take(np.arange(0, len(reviews), len(reviews) // _ESTIMATE_SAMPLE + 1))
     texts = [text for text in dict.fromkeys(bert_texts(sample)) if text]
     with open_cache() as kept:
-        known = kept.fill([content_key(text) for text in texts], np.empty((len(texts), 5), dtype=np.float32))
+        known = kept.fill([content_key(text) for text in texts], np.empty((len(texts), N_LEVELS), np.float32))
         speed = kept.speed() or _TOKENS_A_SECOND_A_CORE * min(os.cpu_count() or 1, 8)
     if known.all():
         return 0.0
-    return _LOADING_SECONDS + float(_likely_tokens(texts)[~known].sum()) * len(fields) / len(sample) / speed
+    return _LOADING_SECONDS + float(_likely_tokens(texts)[~known].sum()) * len(reviews) / len(sample) / speed
 
 
 def _likely_tokens(texts: Sequence[str]) -> NDArray[np.float64]:
@@ -135,7 +126,7 @@ def _likely_tokens(texts: Sequence[str]) -> NDArray[np.float64]:
 
 def _download(progress: Progress) -> Path:
     """The folder that holds the model; files that are already there need no network."""
-    if reason := missing_extra():
+    if reason := unavailable_reason("deep"):
         raise StarTrackError(reason)
     from huggingface_hub import hf_hub_download
     from tqdm import tqdm
@@ -210,7 +201,7 @@ def _read(texts: list[str], tokenizer: Any, network: Any) -> Iterator[tuple[NDAr
     import torch
 
     for start in range(0, len(texts), _REVIEWS_TOKENISED_AT_ONCE):
-        chunk = [text.encode(errors="replace").decode() for text in texts[start : start + _REVIEWS_TOKENISED_AT_ONCE]]
+        chunk = texts[start : start + _REVIEWS_TOKENISED_AT_ONCE]
         tokens = [_head_and_tail(ids) for ids in tokenizer(chunk, verbose=False)["input_ids"]]
         widths = np.array([len(ids) + -len(ids) % _WIDTH_STEP for ids in tokens])
         for width in np.unique(widths).tolist():

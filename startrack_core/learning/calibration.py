@@ -42,11 +42,14 @@ class Calibrator:
         return cls(coefficients)
 
     @classmethod
-    def passing_on(cls, n_scores: int, n_levels: int) -> "Calibrator":
-        """For scores that end with the levels' log-probabilities."""
-        return cls(np.tile(np.eye(n_levels, n_scores + 1, n_scores - n_levels), (N_FOLDS + 1, 1, 1)))
+    def passing_on(cls, n_levels: int) -> "Calibrator":
+        """For scores that are the levels' logits already."""
+        return cls(np.tile(np.eye(n_levels, n_levels + 1), (N_FOLDS + 1, 1, 1)))
 
     def probabilities(self, scores: Array, fold: Array) -> Array:
+        return _softmax(self.logits(scores, fold))
+
+    def logits(self, scores: Array, fold: Array) -> Array:
         logits = np.empty((len(scores), self.coefficients.shape[1]))
         for model in np.unique(fold):
             rows, coefficients = fold == model, self.coefficients[model]
@@ -54,7 +57,7 @@ class Calibrator:
             logits[rows] = (
                 np.einsum("rs,ls->rl", scores[rows].astype(float), coefficients[:, :-1]) + coefficients[:, -1]
             )
-        return _softmax(logits)
+        return logits
 
     def mean_margin(self, fold: int = FINAL) -> tuple[Array, float]:
         """The weights of the scores, and the intercept, in the mean log-odds of each level over the one below."""

@@ -17,7 +17,7 @@ class Method:
     home: str  # of its scorer, which is imported only when it is used
     needs_fields: tuple[str, ...] = ()
     needs_packages: tuple[str, ...] = ()
-    pretrained: bool = False  # it can rate with no rated reviews: its last five scores are log-probabilities
+    pretrained: bool = False  # it can rate with no rated reviews: its scores are the levels' calibrated logits
 
     def scorer(self, settings: Settings) -> Scorer:
         module, name = self.home.split(".")

@@ -133,8 +133,11 @@ class StarRater(BaseEstimator):
     def _calibrate(self, prepared: Prepared, scored: Scored, groups: Array) -> None:
         rows = np.flatnonzero(~np.isnan(scored.scores).any(axis=1))  # a slow scorer may score only a random sample
         scored, levels = Scored(*(part[rows] for part in scored)), prepared.lesson.levels[rows]
-        spreads = self.scorer_.spreads()
-        self.calibrator_ = Calibrator.fit(scored.scores, levels, scored.fold, len(self.classes_), spreads)
+        if method_named(self.method).pretrained:
+            self.calibrator_ = Calibrator.passing_on(len(self.classes_))
+        else:
+            spreads = self.scorer_.spreads()
+            self.calibrator_ = Calibrator.fit(scored.scores, levels, scored.fold, len(self.classes_), spreads)
         probabilities = self.calibrator_.probabilities(scored.scores, scored.fold)
         self.decision_ = Decision.fit(self.rule or "unbiased", probabilities, levels, self.classes_)
         truth = pd.DataFrame({"rating": self.classes_[levels], "fold": scored.fold, "group": groups[rows]})
@@ -145,10 +148,9 @@ class StarRater(BaseEstimator):
         self._adopt(settings, _PRETRAINED_SCALE, nothing.astype(np.uint64), nothing)
         self.scorer_, self.fields_ = method_named(self.method).scorer(settings), TEXT_FIELDS
         self.notes_ = [f"With under {MIN_RATED} rated reviews, the pretrained model is used as it is, unchecked."]
-        n_scores = len(self.scorer_.spreads())
-        self.calibrator_ = Calibrator.passing_on(n_scores, settings.n_levels)
+        self.calibrator_ = Calibrator.passing_on(settings.n_levels)
         self.decision_ = Decision(self.rule or "balanced", np.ones(settings.n_levels))
-        table = self._table(Scored(np.empty((0, n_scores)), nothing, np.empty(0)), self.scale_)
+        table = self._table(Scored(np.empty((0, settings.n_levels)), nothing, np.empty(0)), self.scale_)
         self.held_out_ = pd.DataFrame({"rating": np.empty(0), "fold": nothing, "group": nothing}).join(table)
         return self
 
