@@ -1,7 +1,7 @@
 """What the analyst can decide about a file, and the questions that ask for a decision."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from startrack_core.errors import StarTrackError
@@ -53,8 +53,16 @@ class Choices:
             raise StarTrackError(f"Zeros must be {ZEROS_UNRATED} or {ZEROS_LOWEST}.")
         if self.scale and not (len(self.scale) == 2 and -1e6 <= self.scale[0] < self.scale[1] <= 1e6):
             raise StarTrackError("A scale is its lowest rating and then its highest, such as 1-5 or 0-10.")
+        if self.labels and len({label.casefold() for label in self.labels if label}) < max(len(self.labels), 2):
+            raise StarTrackError("Give at least two labels, from worst to best, and each only once.")
         if self.header_row is not None and self.header_row < 0:
             raise StarTrackError("The header row counts from 1; give 0 for a file with no header.")
+
+    def with_role(self, role: str, name: str | None) -> "Choices":
+        """Give a role to another column, or to none. What was said about the old column goes."""
+        roles = {other: given for other, given in self.roles.items() if given is None or given != name}
+        changed = replace(self, roles=roles | {role: name})
+        return replace(changed, scale=None, labels=None, zeros=None) if role == "rating" else changed
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)

@@ -45,6 +45,7 @@ class Interpreter:
     dates: dict[str, datetime.date]
     kept: list[str]
     total: int
+    strays: dict[str, int]
     notes: list[str]
 
     @classmethod
@@ -76,7 +77,8 @@ class Interpreter:
             if (choices.keep_personal or profile.name not in layout.personal)
             and (profile.sample or not re.fullmatch(r"Column \d+", profile.name))
         ]
-        return cls(name, layout, found, dates, kept, total, _notes(layout, kept, found, days, dates))
+        strays = {cell: count for cell, count in ratings.most_common() if cell not in found.values}
+        return cls(name, layout, found, dates, kept, total, strays, _notes(layout, kept, found, days, dates))
 
     @property
     def other_columns(self) -> dict[str, str]:
