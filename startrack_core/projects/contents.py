@@ -17,7 +17,6 @@ class Upload:
     id: str
     name: str
     rows: int
-    columns: list[str]
     added: str
     reading: dict[str, Any]
     rows_file: str
@@ -26,6 +25,10 @@ class Upload:
     @property
     def notes(self) -> list[str]:
         return self.reading["notes"]
+
+    @property
+    def columns(self) -> list[str]:
+        return self.reading["columns"]
 
 
 @dataclass(frozen=True)

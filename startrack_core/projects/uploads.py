@@ -7,14 +7,16 @@ from typing import Any
 
 import pandas as pd
 
+from startrack_core.errors import StarTrackError
 from startrack_core.language.index import index_reviews
 from startrack_core.progress import Progress, portion
 from startrack_core.projects.contents import Reviews, Upload, now
 from startrack_core.projects.loading import add_frame, read_frame
 from startrack_core.projects.project import Project
 from startrack_core.reviews import limits
+from startrack_core.reviews.choices import Question
 from startrack_core.reviews.combining import ReviewSet, combine
-from startrack_core.reviews.reading import FileReading
+from startrack_core.reviews.file_reading import FileReading
 from startrack_core.reviews.schema import COUNTED, RATED
 
 
@@ -41,19 +43,24 @@ def keep(project: Project, reading: FileReading, identity: str, name: str) -> Up
     """Write a file's rows. `name` tells it from another upload that was called the same."""
     reading = replace(reading, name=name, rows=reading.rows.assign(source_file=name))
     rows_file, original_file = add_frame(project, reading.rows), add_frame(project, reading.original)
-    columns = list(reading.original.columns)
-    return Upload(identity, name, len(reading.rows), columns, now(), reading.about(), rows_file, original_file)
+    return Upload(identity, name, len(reading.rows), now(), reading.about(), rows_file, original_file)
 
 
-def restore(project: Project, upload: Upload, *, with_original: bool = False) -> FileReading:
-    what = f"“{upload.name}”"
-    rows = read_frame(project, upload.rows_file, what)
-    original = read_frame(project, upload.original_file, what) if with_original else pd.DataFrame(index=rows.index)
-    return FileReading.restore(upload.reading, rows, original)
+def restore(project: Project, upload: Upload) -> FileReading:
+    """Without the file's own cells, which only the workbook needs."""
+    rows = read_frame(project, upload.rows_file, f"“{upload.name}”")
+    return FileReading.restore(upload.reading, rows, pd.DataFrame(index=rows.index))
 
 
-def combined(project: Project, uploads: Sequence[Upload]) -> ReviewSet:
-    return combine([restore(project, upload) for upload in uploads])
+def combined(project: Project, uploads: Sequence[Upload], *, settled: bool) -> ReviewSet:
+    """With `settled`, every file keeps the scale that it has been counted on, and no question is asked."""
+    readings = [restore(project, upload) for upload in uploads]
+    try:
+        return combine(readings)
+    except Question as question:
+        if not settled:
+            raise StarTrackError(f"{question.prompt} Add that file again, and choose its scale.") from question
+        return combine([replace(reading, scale_in_doubt=False) for reading in readings])
 
 
 def derive_reviews(project: Project, reviews: ReviewSet, progress: Progress) -> Reviews:

@@ -14,7 +14,7 @@ from startrack_core.errors import StarTrackError
 from startrack_core.projects import jobs, processes
 from startrack_core.projects.database import transaction
 from startrack_core.projects.faults import explaining_faults
-from startrack_core.projects.job import KINDS, jobs_in
+from startrack_core.projects.job import KINDS, Job, jobs_in
 from startrack_core.projects.project import Project
 from startrack_core.projects.run import Cancelled, Run
 
@@ -54,7 +54,7 @@ def _attempt(run: Run) -> str | None:
     except Cancelled:
         pass
     except StarTrackError as error:
-        return str(error)
+        return _for_the_analyst(error, run.job)
     except MemoryError:
         return _OUT_OF_MEMORY
     except Exception as error:
@@ -63,6 +63,14 @@ def _attempt(run: Run) -> str | None:
             log.write_text(traceback.format_exc(), encoding="utf-8")
         return f"StarTrack ran into a fault of its own ({type(error).__name__}). Nothing was lost. Details: {log}"
     return None
+
+
+def _for_the_analyst(error: StarTrackError, job: Job) -> str:
+    """The message, with each file under the name that the analyst knows and not that of its copy."""
+    message = str(error)
+    for file in reversed(job.arguments.get("files", [])):
+        message = message.replace(str(job.folder / file["copy"]), file["copy"]).replace(file["copy"], file["name"])
+    return message
 
 
 def _task(kind: str) -> Callable[..., None]:

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -6,6 +8,7 @@ from startrack_core.analysis.rankings import rank_products
 from startrack_core.learning.rater import StarRater
 from startrack_core.projects import jobs, library, uploads
 from startrack_core.reviews import limits
+from startrack_core.reviews.choices import Choices
 
 
 @pytest.fixture
@@ -174,3 +177,36 @@ def test_an_experiment_sees_only_truth_and_knows_when_it_is_out_of_date(trained,
     assert (result.table.to_dict("list"), result.stale) == ({"level": ["007"], "reviews": [150]}, None)
     trained.correct(ids[151], 2)
     assert "changed" in trained.result("count").stale
+
+
+def test_training_along_with_a_new_file_keeps_the_settings_and_the_analysts_lexicon(trained, make, work):
+    lexicon = b"word,pos,orientation,force,attitude\nlovely,adjective,positive,high,quality\n"
+    work.finish(trained, "train", lexicons=["appraisal"], files=[jobs.NewFile("mine.csv", lexicon)])
+    before = trained.snapshot().rater.settings_
+    work.finish(trained, "import", files=[make.csv("more.csv", 20, 3)], train=True)
+    after = trained.snapshot()
+    assert (after.model.reviews, after.rater.settings_) == (170, before)
+    assert after.model.settings == {"lexicons": ["appraisal"], "appraisal_file": "mine.csv"}
+    work.finish(trained, "experiment", name="latest-period")
+    assert "had not seen" in trained.result("latest-period").table.attrs["conclusion"]
+
+
+def test_a_second_rated_file_checks_the_model_and_is_not_added(trained, make, work):
+    work.finish(trained, "experiment", name="second-file", files=[make.csv("other.csv", 40, 7)])
+    result = trained.result("second-file")
+    assert (result.table["reviews"][0], result.arguments, trained.contents().count) == (
+        40,
+        {"files": ["other.csv"]},
+        200,
+    )
+
+
+def test_a_doubtful_scale_stops_a_file_from_being_added_but_never_from_being_removed(empty, make, work):
+    def rated_up_to(top, seed, **choices):
+        frame = make.reviews(40, seed).assign(Rating=np.arange(40) % top + 1)
+        return replace(make.file(f"to {top} ({seed}).csv", frame), choices=Choices(**choices))
+
+    work.finish(empty, "import", files=[rated_up_to(4, 1, scale=(1, 4)), rated_up_to(4, 2), rated_up_to(10, 3)])
+    assert "“to 3 (4).csv”" in work.attempt(empty, "import", files=[rated_up_to(3, 4)]).error
+    work.finish(empty, "remove-upload", upload=empty.contents().uploads[0].id)
+    assert empty.contents().count == 80

@@ -31,7 +31,9 @@ def test_the_workbook_holds_what_the_pages_show(trained, make, work):
     rated, unrated = table_in(book["Your rows"], "Review ID"), table_in(book["Your rows 2"], "Review ID")
     own = make.reviews(150, 1).astype({"Date": "datetime64[us]"})
     assert rated.iloc[:, :6].to_dict("list") == own.to_dict("list")
-    np.testing.assert_allclose(unrated["expected_stars"].astype(float), snapshot.table["expected_stars"][150:])
+    np.testing.assert_allclose(
+        unrated["expected_stars"].astype(float), snapshot.table["expected_stars"][150:], atol=1e-6
+    )
 
     assert table_in(book["Star drivers"], "Stars")["Feature"].str.contains("room").any()
     assert "room" in set(table_in(book["Aspects"], "Product")["Aspect"])

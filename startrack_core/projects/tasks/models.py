@@ -16,36 +16,59 @@ from startrack_core.projects.contents import Model, now
 from startrack_core.projects.predictions import with_model
 from startrack_core.projects.project import Project
 from startrack_core.projects.run import Run
+from startrack_core.projects.snapshot import Snapshot
 from startrack_core.reviews.wording import counted
 
 SUFFIX = ".startrack"
+_LEXICON = "appraisal_file"
 
 
 def train(run: Run, files: list[dict[str, Any]] | None = None, **settings: Any) -> None:
     """`settings` are those of `StarRater`. A file that comes with the job is the analyst's own appraisal lexicon."""
-    train_model(run, settings, run.progress, appraisal=files[0] if files else None)
+    if files:
+        _train(run, settings | {_LEXICON: files[0]["name"]}, run.job.folder / files[0]["copy"], run.progress)
+    else:
+        _train(run, settings, None, run.progress)
 
 
-def train_model(
-    run: Run, settings: dict[str, Any], progress: Progress, said: str = "", appraisal: dict[str, Any] | None = None
-) -> None:
+def train_again(run: Run, progress: Progress, said: str) -> None:
+    """Train as the model in use was trained, so that a lexicon that was switched off stays off."""
+    snapshot = run.snapshot()
+    _train(run, snapshot.model.settings if snapshot.model else {}, own_lexicon(run, snapshot), progress, said)
+
+
+def own_lexicon(run: Run, snapshot: Snapshot) -> Path | None:
+    """The analyst's appraisal lexicon, which the model in use holds, as the file that training takes."""
+    if not (snapshot.model and _LEXICON in snapshot.model.settings and snapshot.rater):
+        return None
+    path = run.job.folder / "appraisal.tsv"
+    path.write_text(snapshot.rater.settings_.appraisal, encoding="utf-8", newline="")
+    return path
+
+
+def _train(run: Run, settings: dict[str, Any], lexicon: Path | None, progress: Progress, said: str = "") -> None:
     """Learn from the stars that count now, corrections included. The model before stays until this one is saved."""
     snapshot = run.snapshot()
     table = snapshot.table
-    lexicon = {"appraisal_file": str(run.job.folder / appraisal["copy"])} if appraisal else {}
-    rater = StarRater(scale=snapshot.scale, **settings | lexicon)
+    rater = StarRater(scale=snapshot.scale).set_params(**settings | {_LEXICON: lexicon})
     rater.fit(table, table["known_stars"].to_numpy(), progress=portion(progress, 0, 0.7))
     model = Model(
         file=run.project.files.add(rater.save, SUFFIX),
         method=rater.method,
-        settings=settings | ({"appraisal_file": appraisal["name"]} if appraisal else {}),
+        settings=settings,
         trained=now(),
-        reviews=len(rater.held_out_),
+        reviews=_learned_from(rater),
         learned_from_queue=not np.array_equal(snapshot.truth, table["known_stars"], equal_nan=True),
         lessons=snapshot.lessons,
     )
-    message = f"{said} Trained a model on {counted(model.reviews, 'review')}.".strip()
-    run.save(with_model(run.project, run.project.contents(), model, portion(progress, 0.7, 1)), message=message)
+    outcome = f"Trained a model on {counted(model.reviews, 'review')}." if model.reviews else "The model is ready."
+    contents = with_model(run.project, run.project.contents(), model, portion(progress, 0.7, 1))
+    run.save(contents, message=f"{said} {outcome}".strip())
+
+
+def _learned_from(rater: StarRater) -> int:
+    # The first leaves out what a slow method didn't score, and the second counts equal texts once.
+    return max(len(rater.held_out_), len(rater.trained_on_))
 
 
 def use_model(
@@ -56,8 +79,8 @@ def use_model(
     project, contents = run.project, run.project.contents()
     if files:
         path = run.job.folder / files[0]["copy"]
-        rater = _opened(path, files[0]["name"])
-        chosen = Model(_copied(project, path), rater.method, {}, now(), len(rater.held_out_), origin=files[0]["name"])
+        rater = StarRater.load(path)
+        chosen = Model(_copied(project, path), rater.method, {}, now(), _learned_from(rater), origin=files[0]["name"])
     elif source in (None, project.id):
         chosen = _found(project, model)
     else:
@@ -84,13 +107,6 @@ def _found(project: Project, model_id: str | None) -> Model:
     if found is None:
         raise StarTrackError(f"“{project.name}” has no such model. It may have been deleted, or not trained yet.")
     return found
-
-
-def _opened(path: Path, name: str) -> StarRater:
-    try:
-        return StarRater.load(path)
-    except StarTrackError as error:  # the analyst doesn't know the copy's name
-        raise StarTrackError(str(error).replace(str(path), name).replace(path.name, name)) from error
 
 
 def _copied(project: Project, path: Path) -> str:

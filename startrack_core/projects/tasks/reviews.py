@@ -27,15 +27,15 @@ def import_files(run: Run, files: list[dict[str, Any]], train: bool = False) -> 
     progress = portion(run.progress, 0, 0.5 if train else 1)
     before = run.project.contents()
     held = _with_files(run, files, before.uploads, portion(progress, 0, 0.3))
-    after = _rebuilt(run.project, replace(before, uploads=held), portion(progress, 0.3, 1))
+    after = _rebuilt(run.project, replace(before, uploads=held), portion(progress, 0.3, 1), settled=False)
     added = after.count - before.count
     message = f"Added {counted(added, 'review')}." if added > 0 else "No new reviews were found."
     run.save(after, message=message, last=not train)
     if train:
-        from startrack_core.projects.tasks.models import train_model  # scikit-learn, which adding alone can do without
+        from startrack_core.projects.tasks.models import train_again  # scikit-learn, which adding alone can do without
 
         try:
-            train_model(run, {}, portion(run.progress, 0.5, 1), message)
+            train_again(run, portion(run.progress, 0.5, 1), message)
         except StarTrackError as error:
             run.save(message=f"{message} No model was trained. {error}", not_trained=str(error))
 
@@ -93,14 +93,14 @@ def _with_files(
     return tuple(held.values())
 
 
-def _rebuilt(project: Project, contents: Contents, progress: Progress) -> Contents:
+def _rebuilt(project: Project, contents: Contents, progress: Progress, *, settled: bool = True) -> Contents:
     """`contents` with all that follows from its uploads made anew."""
     if not contents.uploads:
         return replace(contents, reviews=None)
     progress("Combining the files", 0)
     halfway = 0.6 if contents.model else 1
-    reviews = uploads.derive_reviews(
-        project, uploads.combined(project, contents.uploads), portion(progress, 0.1, halfway)
-    )
+    combined = uploads.combined(project, contents.uploads, settled=settled)
+    reviews = uploads.derive_reviews(project, combined, portion(progress, 0.1, halfway))
+    del combined  # rating reads the texts again
     contents = replace(contents, reviews=reviews)
     return with_model(project, contents, contents.model, portion(progress, halfway, 1)) if contents.model else contents
