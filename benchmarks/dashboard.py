@@ -27,8 +27,8 @@ CHAINS = "ABCDEFGHIJKL"
 _STOPWATCH = f"""() => {{ window.stopwatch = new Promise(resolve => {{
     const app = document.querySelector('[data-testid=stApp]'), listening = new AbortController();
     let start, ran = false;
-    for (const kind of ['click', 'keydown'])
-        addEventListener(kind, () => {{ if (!ran) start = performance.now() }}, {{capture: true, signal: listening.signal}});
+    const begin = () => {{ if (!ran) start = performance.now() }};
+    for (const kind of ['click', 'keydown']) addEventListener(kind, begin, {{capture: true, signal: listening.signal}});
     const observer = new MutationObserver(() => {{ ran ||= !!start && app.dataset.testScriptState != 'notRunning' }});
     observer.observe(app, {{attributeFilter: ['data-test-script-state']}});
     (function check() {{

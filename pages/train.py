@@ -7,12 +7,14 @@ import streamlit as st
 from pages.widgets.downloads import download_file
 from pages.widgets.filters import remembered
 from pages.widgets.glossary import TERMS
+from pages.widgets.jobs import job_button
 from pages.widgets.models import borrow_model, describe_model, earlier_models
 from pages.widgets.session import need_reviews, open_page, page_button
 from pages.widgets.text import escape
 from pages.widgets.training import choose_method, choose_settings, deep_notice
 from startrack_core.analysis.measures import measure_table
 from startrack_core.analysis.readiness import Readiness, readiness
+from startrack_core.learning.lessons import MIN_RATED
 from startrack_core.learning.methods import METHODS
 from startrack_core.projects import jobs
 from startrack_core.projects.project import Project
@@ -55,8 +57,8 @@ def show_ways_forward(obstacle: str) -> None:
 
 
 def train_button(project: Project, snapshot: Snapshot, ready: Readiness, settings: dict[str, Any]) -> None:
-    is_deep = settings["method"] == "deep"
-    obstacle = None if is_deep and not ready.rated else ready.obstacle
+    is_deep = METHODS[settings["method"]].pretrained
+    obstacle = None if is_deep and ready.rated < MIN_RATED else ready.obstacle
     if obstacle:
         show_ways_forward(obstacle)
     else:
@@ -68,14 +70,14 @@ def train_button(project: Project, snapshot: Snapshot, ready: Readiness, setting
         name = escape(snapshot.model.settings["appraisal_file"])
         st.info(f"The model in use has your lexicon “{name}”. To keep it, add it again under Method and settings.")
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.button(
+        job_button(
             "Train again" if snapshot.model else "Train the model",
+            project,
+            "train",
+            settings,
             type="secondary" if snapshot.model and not snapshot.stale else "primary",
             icon=":material/model_training:",
             disabled=bool(obstacle) or any(job.kind == "train" for job in jobs.active(project)),
-            on_click=jobs.start,
-            args=(project, "train"),
-            kwargs=settings,
         )
         st.caption(f"Method: {escape(METHODS[settings['method']].title)}. You can keep browsing while it runs.")
 

@@ -10,6 +10,7 @@ import streamlit as st
 from pages.widgets.charts import show
 from pages.widgets.downloads import download_table
 from pages.widgets.glossary import TERMS
+from pages.widgets.jobs import job_button
 from pages.widgets.measures import confusion_chart, measure_tables
 from pages.widgets.text import escape
 from pages.widgets.training import deep_notice, unavailable_methods
@@ -80,13 +81,13 @@ def _arguments(name: str, snapshot: Snapshot) -> dict[str, Any] | None:
 
 def _run_button(project: Project, name: str, arguments: dict[str, Any] | None) -> None:
     running = any(job.kind == "experiment" and job.arguments["name"] == name for job in jobs.active(project))
-    st.button(
+    job_button(
         "Running; the progress is at the top of the page" if running else "Run the check",
+        project,
+        "experiment",
+        {"name": name} | (arguments or {}),
         icon=":material/hourglass_top:" if running else ":material/play_arrow:",
         disabled=running or arguments is None,
-        on_click=jobs.start,
-        args=(project, "experiment"),
-        kwargs={"name": name} | (arguments or {}),
     )
     last = next((job for job in jobs.recent(project) if job.arguments.get("name") == name), None)
     if last and last.state == "failed":
@@ -99,7 +100,7 @@ def _show_result(name: str, table: pd.DataFrame) -> None:
     if name in _CHARTS:
         show(_CHARTS[name](table), table.attrs["conclusion"], height=300)
     formats = {"exact": "percent", "within_one": "percent", "calibration_error": "percent", "bias": "%+.2f"}
-    columns = {
+    columns: dict[str, Any] = {
         key: st.column_config.NumberColumn(title, help=meaning, format=formats.get(key, "%.3f"))
         for key, (title, meaning) in MEASURES.items()
     } | {

@@ -1,7 +1,10 @@
 """Background work at the top of every page: its progress, Cancel, and how it ended."""
 
+from typing import Any
+
 import streamlit as st
 
+from pages.widgets.errors import refusals_shown
 from pages.widgets.text import duration, escape
 from startrack_core.errors import StarTrackError
 from startrack_core.projects import jobs
@@ -10,6 +13,18 @@ from startrack_core.projects.project import Project
 
 _BUSY_POLL_SECONDS = 0.5
 _IDLE_POLL_SECONDS = 4
+
+
+def job_button(
+    label: str, project: Project, kind: str, arguments: dict[str, Any] | None = None, **options: Any
+) -> None:
+    """A button that starts a job, in time for the top of the page to show it. `options` go to `st.button`."""
+
+    def start() -> None:
+        with refusals_shown():
+            jobs.start(project, kind, **arguments or {})
+
+    st.button(label, on_click=start, **options)
 
 
 def job_panel(project: Project) -> None:

@@ -1,6 +1,7 @@
 """The headline figures, the confusion table and the tables of measures for one set of predictions."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -125,7 +126,7 @@ def _by_level(measures: Measures, key: str) -> None:
         for column in ("precision", "recall", "relaxed_precision")
         for term in [column.replace("_", " ")]
     }
-    others = {
+    others: dict[str, Any] = {
         "level": "Stars",
         "reviews": st.column_config.NumberColumn("Reviews", format="localized"),
         "mae": st.column_config.NumberColumn("Average error", format="%.2f", help=MEASURES["mae"][1]),

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from pages.widgets.jobs import job_button
 from pages.widgets.text import counted, escape
 from startrack_core.learning.methods import METHODS
 from startrack_core.projects import jobs, library
@@ -26,8 +27,7 @@ def earlier_models(project: Project) -> None:
             with st.container(horizontal=True, vertical_alignment="center"):
                 st.markdown(describe_model(model), width="stretch")
                 for label, kind in (("Use", "use-model"), ("Delete", "remove-model")):
-                    arguments = {"project": project, "kind": kind, "model": model.id}
-                    st.button(label, key=f"{kind} {model.id}", on_click=jobs.start, kwargs=arguments)
+                    job_button(label, project, kind, {"model": model.id}, key=f"{kind} {model.id}")
 
 
 def borrow_model(project: Project, expanded: bool) -> None:
@@ -43,21 +43,10 @@ def borrow_model(project: Project, expanded: bool) -> None:
                 format_func=others.__getitem__,
                 placeholder="Choose a project" if others else "No other project has a model",
             )
-            st.button(
-                "Use that project's model",
-                disabled=source is None,
-                on_click=jobs.start,
-                args=(project, "use-model"),
-                kwargs={"source": source},
-            )
+            job_button("Use that project's model", project, "use-model", {"source": source}, disabled=source is None)
         with right:
             file = st.file_uploader(
                 "From a model file", help="Downloaded from this page, or made by `startrack train`."
             )
-            st.button(
-                "Use that file",
-                disabled=file is None,
-                on_click=jobs.start,
-                args=(project, "use-model"),
-                kwargs={"files": [jobs.NewFile(file.name, file.getvalue())] if file else []},
-            )
+            files = [jobs.NewFile(file.name, file.getvalue())] if file else []
+            job_button("Use that file", project, "use-model", {"files": files}, disabled=file is None)

@@ -7,7 +7,7 @@ from typing import NoReturn
 import streamlit as st
 
 from pages.widgets.errors import show_error
-from pages.widgets.jobs import job_panel
+from pages.widgets.jobs import job_button, job_panel
 from pages.widgets.projects import current_project, sample_button
 from pages.widgets.text import escape
 from startrack_core.errors import StarTrackError
@@ -55,7 +55,7 @@ def mending(project: Project | None) -> Iterator[None]:
     except Damaged as error:
         show_error(error)
         if project and not jobs.active(project):
-            st.button("Repair the project", type="primary", on_click=jobs.start, args=(project, "repair"))
+            job_button("Repair the project", project, "repair", type="primary")
 
 
 def current_snapshot() -> Snapshot | None:

@@ -18,8 +18,9 @@ from startrack_core.analysis.measures import MEASURES, Measures, evaluate, measu
 from startrack_core.analysis.readiness import has_text
 from startrack_core.errors import StarTrackError
 from startrack_core.learning.folds import assign_folds, fingerprints
+from startrack_core.learning.lessons import MIN_RATED, proportional_order
 from startrack_core.learning.methods import METHODS
-from startrack_core.learning.rater import MIN_RATED, StarRater
+from startrack_core.learning.rater import StarRater
 from startrack_core.progress import Progress, portion, silent
 from startrack_core.reviews.scale import Scale
 
@@ -74,7 +75,7 @@ def learning_curve(reviews: pd.DataFrame, rater: StarRater, progress: Progress =
     fold = assign_folds(fingerprints(reviews), levels, rater.random_state)
     # A small file is tested fold by fold, so that the curve rests on all of its reviews.
     tested = np.unique(fold)[: int(np.ceil(_ENOUGH_TO_TEST / np.bincount(fold).max()))]
-    order = _balanced_order(levels, rater.random_state)
+    order = proportional_order(levels, rater.random_state)
     most = len(fold) - int(np.bincount(fold).max())
     sizes = [size for halvings in reversed(range(_CURVE_POINTS)) if (size := most >> halvings) >= MIN_RATED]
     if len(sizes) < 2:
@@ -89,13 +90,6 @@ def learning_curve(reviews: pd.DataFrame, rater: StarRater, progress: Progress =
     answer = "Yes" if gain >= 0.04 else "A little" if gain >= 0.015 else "Hardly"
     trend = f"has cut the error by about {gain:.0%}" if gain >= 0.005 else "has no longer cut the error"
     return _concluded(table, f"{answer}: lately, each doubling of the rated reviews {trend}.")
-
-
-def _balanced_order(levels: Rows, seed: int) -> Rows:
-    """A random order in which every beginning holds the levels in their natural proportions."""
-    shuffled = pd.Series(levels).sample(frac=1, random_state=seed)
-    by_level = shuffled.groupby(shuffled)
-    return (by_level.cumcount() / by_level.transform("size")).sort_values(kind="stable").index.to_numpy()
 
 
 def reduction_curve(reviews: pd.DataFrame, rater: StarRater, progress: Progress = silent) -> pd.DataFrame:
@@ -168,7 +162,7 @@ def run_experiment(
     if len(rows) < MIN_RATED:
         raise StarTrackError(f"This check needs at least {MIN_RATED} rated reviews with text; there are {len(rows)}.")
     template = clone(rater or StarRater()).set_params(scale=scale)
-    sample = np.sort(rows[_balanced_order(scale.nearest(reviews["rating"].iloc[rows]), 0)[:MOST_REVIEWS]])
+    sample = np.sort(rows[proportional_order(scale.nearest(reviews["rating"].iloc[rows]), 0)[:MOST_REVIEWS]])
     table = _RETRAINING[name](reviews.iloc[sample].reset_index(drop=True), template, progress, **arguments)
     if len(sample) < len(rows):
         table.attrs["notes"].append(f"To save time, this used {len(sample):,} of the {len(rows):,} rated reviews.")

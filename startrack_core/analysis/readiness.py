@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from startrack_core.learning.rater import MIN_RATED
+from startrack_core.learning.lessons import MIN_RATED
 from startrack_core.reviews.scale import Scale
 from startrack_core.reviews.schema import TEXT_FIELDS
 
