@@ -49,7 +49,7 @@ class ModelOnWorker(WorkerPlugin):
 
 
 @contextmanager
-def cluster_executor(address: str, model: bytes) -> Iterator[Executor]:
+def cluster_executor(address: str, rater: StarRater) -> Iterator[Executor]:
     """Connect, and keep the model on the workers until the block ends."""
     name = f"startrack-model-{uuid.uuid4().hex}"
     # Batches travel inside their tasks, not scattered, so that the scheduler can repeat a dead worker's.
@@ -59,7 +59,7 @@ def cluster_executor(address: str, model: bytes) -> Iterator[Executor]:
         except TimeoutError:
             raise StarTrackError(f"The cluster has no workers. Start one with: dask worker {address}") from None
         try:
-            _send_model(client, name, model)
+            _send_model(client, name, rater)
             yield partial(_rate_in_order, client, name)
         finally:
             if client.status == "running":
@@ -79,7 +79,11 @@ def _connect(address: str) -> Client:
         ) from error
 
 
-def _send_model(client: Client, name: str, model: bytes) -> None:
+def _send_model(client: Client, name: str, rater: StarRater) -> None:
+    """As its file, which a worker checks for damage and for a format that it knows."""
+    with TemporaryDirectory() as folder:
+        rater.save(path := Path(folder, "model"))
+        model = path.read_bytes()
     try:
         client.register_plugin(ModelOnWorker(model), name=name)
     except ImportError as error:

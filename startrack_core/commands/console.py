@@ -1,11 +1,13 @@
-"""What a command shows while it works. All of it goes to standard error, which leaves standard output to results."""
+"""What a command shows. Progress and notes go to standard error, which leaves standard output to results."""
 
-from collections.abc import Iterable, Iterator
+import sys
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 
 import typer
 
 from startrack_core.progress import Progress
+from startrack_core.reviews.wording import counted
 
 
 @contextmanager
@@ -24,4 +26,10 @@ def progress_bar() -> Iterator[Progress]:
 
 def show_notes(notes: Iterable[str]) -> None:
     for note in dict.fromkeys(notes):
-        typer.echo(f"Note: {note}", err=True)
+        print(f"Note: {note}", file=sys.stderr)  # by this name, a bar on the screen keeps below the note
+
+
+def show_rows(counts: Mapping[str, int]) -> None:
+    """Account for every row, by status."""
+    groups = ", ".join(f"{count:,} {status}" for status, count in counts.items() if count)
+    typer.echo(f"Read {counted(sum(counts.values()), 'row')}: {groups}.")

@@ -33,7 +33,9 @@ def check_table_output(output: Path, inputs: Iterable[Path]) -> None:
     """Also refuse a name that promises a format which `write_table` does not write."""
     check_output(output, inputs)
     if output.suffix.lower() in _UNWRITTEN:
-        raise StarTrackError(f"StarTrack does not write {output.suffix} files. End the name in .csv, .xlsx or .parquet.")
+        raise StarTrackError(
+            f"StarTrack does not write {output.suffix} files. End the name in .csv, .xlsx or .parquet."
+        )
 
 
 def write_table(batches: "Iterable[pd.DataFrame]", output: Path) -> list[str]:
