@@ -9,18 +9,17 @@ from startrack_core.language.corpus import N_FIELDS
 from startrack_core.language.features import Occurrences
 from startrack_core.language.keys import SEED, extend
 from startrack_core.language.opinions import POLARITIES, shipped_crf
-from startrack_core.language.texts import Texts
-from startrack_core.language.tokens import tokenize
+from startrack_core.language.tokens import Tokens
 from startrack_core.language.vocabulary import MARK
 from startrack_core.reviews.schema import TEXT_FIELDS
 
 _COUNTED_FIELDS = ("pros", "cons")
 _COUNTED_POLARITIES = ("positive", "negative")
-TOTALS = tuple(
-    (name, field)
+TOTALS = [
+    f"{name} in the {field}"
     for field in _COUNTED_FIELDS
     for name in ("words", *(f"{polarity} phrases" for polarity in _COUNTED_POLARITIES))
-)
+]
 
 
 class Opinions(NamedTuple):
@@ -29,9 +28,9 @@ class Opinions(NamedTuple):
     places: Array  # for each phrase: its field, its first character, and the one after its last
 
 
-def read_opinions(batch: Texts) -> Opinions:
-    tokens, n_reviews = tokenize(batch.passages()), len(batch)
-    found = shipped_crf().phrases(tokens)
+def read_opinions(tokens: Tokens) -> Opinions:
+    """`tokens` are those of a batch's passages."""
+    found, n_reviews = shipped_crf().phrases(tokens), len(tokens.bounds) // N_FIELDS
     first, stop, polarity, passage = found[["first", "stop", "polarity", "passage"]].to_numpy().T
     words_before = np.r_[0, np.cumsum(tokens.vocabulary.shapes[tokens.words] != MARK)]
     by_passage = [np.diff(words_before[tokens.bounds])] + [

@@ -9,14 +9,14 @@ import pandas as pd
 from scipy.sparse import csr_array
 
 from startrack_core.language.compiled import Array, in_threads, kernel
-from startrack_core.language.corpus import Corpus, analyse
+from startrack_core.language.corpus import analyse
 from startrack_core.language.counts import Counts, common_keys, count
 from startrack_core.language.features import Occurrences, extract
 from startrack_core.language.keys import KeyTable
 from startrack_core.language.lexicon_tables import LexiconTables, lexicon_tables
 from startrack_core.language.places import Passages
 from startrack_core.language.texts import Texts
-from startrack_core.language.tokens import tokenize
+from startrack_core.language.tokens import Tokens, tokenize
 from startrack_core.language.tone import tone_profile
 from startrack_core.learning.folds import FINAL, N_FOLDS
 from startrack_core.learning.scorer import FoldOf, Lesson, Scored, Settings, State
@@ -65,12 +65,12 @@ class Featuriser:
 
     def learn(self, lesson: Lesson, progress: Progress) -> list[Counted]:
         """Choose the vocabulary, without a look at the ratings, and count it in the training reviews."""
-        texts, lexicons = lesson.texts, self.lexicons
+        texts, _ = lesson.texts, self.lexicons  # built once, before the threads start
         stage, sample = "Reading the reviews", texts.spread(_VOCABULARY_BYTES)
         share = len(sample) / (len(sample) + len(texts))
 
         def read(batch: Texts) -> tuple[Occurrences, Array]:
-            return self._read(analyse(tokenize(batch.passages()), lexicons))
+            return self._read(tokenize(batch.passages()))
 
         first = list(_by_batch(read, texts.take(sample), stage, portion(progress, 0, share)))
         counted = np.split(lesson.original[sample], np.cumsum([len(profile) for _, profile in first])[:-1])
@@ -96,11 +96,11 @@ class Featuriser:
         return np.asarray(np.subtract(self.all_holders, inside, out=inside))
 
     def score(self, texts: Texts, fold_of: FoldOf, score_batch: ScoreBatch, progress: Progress) -> Scored:
-        lexicons, _ = self.lexicons, self.table
+        _ = self.lexicons, self.table  # built once, before the threads start
 
         def scored(batch: Texts) -> Scored:
             tokens = tokenize(batch.passages())
-            counted, fold = self._count(*self._read(analyse(tokens, lexicons))), fold_of(tokens)
+            counted, fold = self._count(*self._read(tokens)), fold_of(tokens)
             return Scored(score_batch(counted, fold), fold, counted.familiarity())
 
         return Scored.stack(list(_by_batch(scored, texts, "Rating the reviews", progress)))
@@ -114,12 +114,9 @@ class Featuriser:
         """One review's counts, and its known occurrences: name, place, column, and part of that column's tf."""
         passages = Passages(review, self.lexicons)
         found = extract(passages.corpus, self.families, origins=True)
-        columns = self.table.find(found.keys)
-        rows = np.flatnonzero(columns >= 0)
-        _, which, repeats = np.unique(columns[rows], return_inverse=True, return_counts=True)
-        parts = (TERM_WEIGHTS.take(repeats, mode="clip") / repeats)[which]
+        rows, columns, parts = self._known(found)
         described = passages.describe(found, rows).astype({"field": "str"})[["name", "field", "start", "end"]]
-        return self._count(found, tone_profile(passages.corpus)), described.assign(column=columns[rows], tf=parts)
+        return self._count(found, tone_profile(passages.corpus)), described.assign(column=columns, tf=parts)
 
     def state(self) -> State:
         return {"keys": self.keys, "sources": self.sources, "holders": self.all_holders}
@@ -127,8 +124,16 @@ class Featuriser:
     def restore(self, state: State) -> None:
         self.keys, self.sources, self.all_holders = state["keys"], state["sources"], state["holders"]
 
-    def _read(self, corpus: Corpus) -> tuple[Occurrences, Array]:
+    def _read(self, tokens: Tokens) -> tuple[Occurrences, Array]:
+        corpus = analyse(tokens, self.lexicons)
         return extract(corpus, self.families), tone_profile(corpus)
+
+    def _known(self, found: Occurrences) -> tuple[Array, Array, Array]:
+        """Of one review's occurrences, the known ones: their rows, their columns and their parts of the tf."""
+        columns = self.table.find(found.keys)
+        rows = np.flatnonzero(columns >= 0)
+        _, which, repeats = np.unique(columns[rows], return_inverse=True, return_counts=True)
+        return rows, columns[rows], (TERM_WEIGHTS.take(repeats, mode="clip") / repeats)[which]
 
     def _count(self, found: Occurrences, profile: Array) -> Counted:
         return Counted(count(found, self.table), np.diff(found.bounds), profile)

@@ -56,7 +56,7 @@ class PaperScorer(ABC):
             kept, rows = best_share(ranked_features(own), self.reduction), np.flatnonzero(lesson.fold != model)
             self.idf[model, kept] = 1 + np.log(own[-1].sum() / own[kept].sum(axis=1))
             if len(kept) and len(np.unique(lesson.levels[rows])) > 1:
-                weighted = _tf_idf(matrix[:, kept][rows], self.idf[model, kept])
+                weighted = tf_idf(matrix[:, kept][rows], self.idf[model, kept])
                 with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
                     self.weights[model, kept], self.intercepts[model] = self._learn(weighted, lesson.levels[rows])
         return self.featuriser.score_counted(batches, lesson.fold, self._scores)
@@ -68,7 +68,7 @@ class PaperScorer(ABC):
         matrix, scores = batch.matrix(self.idf.shape[1]), np.empty((len(fold), self.intercepts.shape[1]), np.float32)
         for model, rows in by_model(fold):
             own = matrix if isinstance(rows, slice) else matrix[rows]
-            scores[rows] = _tf_idf(own, self.idf[model]) @ self.weights[model] + self.intercepts[model]
+            scores[rows] = tf_idf(own, self.idf[model]) @ self.weights[model] + self.intercepts[model]
         return scores
 
     def spreads(self) -> Array:
@@ -77,7 +77,7 @@ class PaperScorer(ABC):
     def explain(self, review: Texts, fold: int, direction: Array) -> tuple[pd.DataFrame, float]:
         batch, found = self.featuriser.describe(review)
         columns, idf = found.pop("column").to_numpy(), self.idf[fold]
-        values = found.pop("tf") * idf[columns] / _lengths(batch.matrix(len(idf)), idf)[0]
+        values = found.pop("tf") * idf[columns] / lengths(batch.matrix(len(idf)), idf)[0]
         found["contribution"] = values * (self.weights[fold, columns] * direction).sum(axis=1)
         return found[idf[columns] > 0].reset_index(drop=True), float(self.intercepts[fold] @ direction)
 
@@ -94,13 +94,13 @@ class PaperScorer(ABC):
         self.weights = state["weights"].reshape(*self.idf.shape, self._shape()[0])
 
 
-def _lengths(matrix: csr_array, idf: Array) -> Array:
+def lengths(matrix: csr_array, idf: Array) -> Array:
     squares = csr_array((matrix.data**2, matrix.indices, matrix.indptr), matrix.shape) @ idf**2
     return np.asarray(np.sqrt(np.where(squares > 0, squares, 1)))
 
 
-def _tf_idf(matrix: csr_array, idf: Array) -> csr_array:
-    values = matrix.data * idf.take(matrix.indices) / np.repeat(_lengths(matrix, idf), np.diff(matrix.indptr))
+def tf_idf(matrix: csr_array, idf: Array) -> csr_array:
+    values = matrix.data * idf.take(matrix.indices) / np.repeat(lengths(matrix, idf), np.diff(matrix.indptr))
     return csr_array((values, matrix.indices, matrix.indptr), matrix.shape)
 
 
@@ -141,15 +141,19 @@ class MulticlassScorer(PaperScorer):
         return self.settings.n_levels, self.settings.n_levels
 
     def _learn(self, matrix: csr_array, levels: Array) -> tuple[Array, Array]:
-        svm = LinearSVC(
-            C=C[0], class_weight="balanced", dual=True, max_iter=200, tol=0.01, random_state=self.settings.seed
-        )
-        svm.fit(matrix, levels)
-        sides = np.array([-1, 1]) if len(svm.classes_) == 2 else 1  # two classes share one vector
-        weights = np.zeros((matrix.shape[1], self.settings.n_levels))
-        intercepts = np.full(self.settings.n_levels, -_OUT_OF_REACH)
-        weights[:, svm.classes_], intercepts[svm.classes_] = svm.coef_.T * sides, svm.intercept_ * sides
-        return weights, intercepts
+        return one_against_rest(matrix, levels, self.settings, C[0])
 
     def own_levels(self, scores: Array) -> Array:
         return np.asarray(scores.argmax(axis=1))
+
+
+def one_against_rest(matrix: csr_array, levels: Array, settings: Settings, cost: float) -> tuple[Array, Array]:
+    """The weights (feature x level) and intercepts of one SVM a level, rare levels weighing as much as common ones."""
+    svm = LinearSVC(C=cost, class_weight="balanced", dual=True, max_iter=200, tol=0.01, random_state=settings.seed)
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        svm.fit(matrix, levels)
+    sides = np.array([-1, 1]) if len(svm.classes_) == 2 else 1  # two classes share one vector
+    weights = np.zeros((matrix.shape[1], settings.n_levels))
+    intercepts = np.full(settings.n_levels, -_OUT_OF_REACH)
+    weights[:, svm.classes_], intercepts[svm.classes_] = svm.coef_.T * sides, svm.intercept_ * sides
+    return weights, intercepts
