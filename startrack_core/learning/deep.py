@@ -17,8 +17,9 @@ from startrack_core.progress import Progress, portion, silent
 CALIBRATION_REVIEWS = 1000
 BERT_CONTRIBUTION = "the language model's reading"
 _STANDARD, _BERT = range(2)
-_USUAL_WEIGHTS = np.array([0.6, 0.55])
-_USUAL_WEIGHT_ALONE = np.array([0, 0.9])
+# The weights to expect: BERT's alone at first, and nearer to equal the more reviews the standard method has seen.
+_USUAL_ALONE, _USUAL_TOGETHER = np.array([0, 0.9]), np.array([0.65, 0.5])
+_HALFWAY_REVIEWS = 500
 # As shares of the usual familiarity. Reviews in another language mostly fall below the first, and English above both.
 _FOREIGN, _FAMILIAR = 0.4, 0.7
 _STANDARD_SHARE_OF_TIME = 0.03
@@ -44,7 +45,7 @@ class DeepScorer:
         n_levels = self.settings.n_levels
         standard = self.standard.fit(lesson, portion(progress, 0, _STANDARD_SHARE_OF_TIME))
         self.calibrator = Calibrator.fit(standard.scores, lesson.levels, lesson.fold, n_levels, self.standard.spreads())
-        counts = np.bincount(lesson.levels, minlength=n_levels) + 0.5
+        counts = np.bincount(lesson.levels, minlength=n_levels) + 1
         self.log_shares = np.log(counts / counts.sum())
         self.usual_familiarity = np.array([max(np.median(standard.familiarity), 1e-6)])
 
@@ -52,8 +53,9 @@ class DeepScorer:
         sample = Scored(*(part[rows] for part in standard))
         evidence = self._evidence(lesson.texts.take(rows), sample, portion(progress, _STANDARD_SHARE_OF_TIME, 1))
         known = lesson.levels[rows], sample.fold, self.log_shares
-        self.together = fit_pools(evidence, *known, _USUAL_WEIGHTS)
-        self.alone = fit_pools(evidence * (_USUAL_WEIGHT_ALONE > 0), *known, _USUAL_WEIGHT_ALONE)
+        experience = len(lesson.levels) / (len(lesson.levels) + _HALFWAY_REVIEWS)
+        self.together = fit_pools(evidence, *known, experience * _USUAL_TOGETHER + (1 - experience) * _USUAL_ALONE)
+        self.alone = fit_pools(evidence * (_USUAL_ALONE > 0), *known, _USUAL_ALONE)
         self.fitted = True
         scores = np.full((len(lesson.levels), n_levels), np.nan)
         scores[rows] = pooled(evidence, self._pools(sample))
@@ -94,7 +96,7 @@ class DeepScorer:
         if not self.fitted:
             return whole.assign(contribution=reading), 0.0
         pool = self._pools(self.standard.score(review, lambda _: np.array([fold]), silent))[0]
-        weights, intercepts = np.split(pool, [len(_USUAL_WEIGHTS)])
+        weights, intercepts = np.split(pool, [len(_USUAL_TOGETHER)])
         of_scores = weights[_STANDARD] * direction @ self.calibrator.coefficients[fold]
         words, constant = self.standard.explain(review, fold, of_scores[:-1])
         constant += of_scores[-1] + (intercepts - weights[_STANDARD] * self.log_shares) @ direction

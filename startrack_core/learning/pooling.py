@@ -7,8 +7,8 @@ from scipy.special import log_softmax
 from startrack_core.language.compiled import Array
 from startrack_core.learning.folds import N_FOLDS
 
-_WEIGHT_SPREAD = 0.25
-_SHIFT_SPREAD = 0.7
+_WEIGHT_SPREAD = 0.2
+_SHIFT_SPREAD = 0.5
 
 
 def fit_pools(evidence: Array, levels: Array, fold: Array, log_shares: Array, usual: Array) -> Array:
