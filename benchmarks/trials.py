@@ -1,5 +1,6 @@
 """Training a method or a peer on one table and rating another, and the error bars on the outcome."""
 
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -8,7 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from benchmarks.common import joined_texts, load_split
+from benchmarks.common import joined_texts, load_split, scale_of
 from benchmarks.peers import PEERS, peer_stars
 from startrack_core.analysis.measures import macro_mae
 from startrack_core.learning.methods import unavailable_reason
@@ -21,8 +22,8 @@ _RESAMPLES = 1000
 class Trials:
     """Runs each combination of rater and data once, however many tables show it."""
 
-    def __init__(self, data: Path, sets: list[str], peer_cache: Path | None = None) -> None:
-        self.data = data
+    def __init__(self, data: Path, sets: list[str], peers: list[str], peer_cache: Path | None = None) -> None:
+        self.data, self.peers = data, peers
         self.splits = {name: load_split(data, name) for name in sets}
         self._peer_stars = joblib.Memory(peer_cache, verbose=0).cache(peer_stars)
         self._done: dict[tuple[Any, ...], pd.DataFrame | None] = {}
@@ -46,14 +47,25 @@ class Trials:
         """MAE^M after learning from `size` reviews, as the mean of several draws."""
         return float(np.mean([error(self.run(rater, name, draw=(size, seed), **settings)) for seed in range(DRAWS)]))
 
-    def _rate(self, rater: str, train: pd.DataFrame, test: pd.DataFrame, settings: dict[str, Any]) -> pd.DataFrame | None:
-        truth = test[["product", "rating"]]
+    def _rate(
+        self, rater: str, train: pd.DataFrame, test: pd.DataFrame, settings: dict[str, Any]
+    ) -> pd.DataFrame | None:
         if rater in PEERS:
             stars = self._peer_stars(rater, joined_texts(train), train["rating"].tolist(), joined_texts(test))
-            return truth.assign(predicted_stars=stars, expected_stars=stars)
+            return test[["product", "rating"]].assign(predicted_stars=stars, expected_stars=stars, confidence=np.nan)
         if unavailable_reason(rater, train):
             return None
-        return truth.join(StarRater(rater, **settings).fit(train, train["rating"]).rate(test))
+        return rated(StarRater(rater, scale=scale_of(test), **settings).fit(train, train["rating"]), test)
+
+
+def rated(rater: StarRater, test: pd.DataFrame) -> pd.DataFrame:
+    """Each review's product and rating beside what the rater makes of it."""
+    return test[["product", "rating"]].join(rater.rate(test).set_axis(test.index))
+
+
+def grid(rows: Iterable[str], sets: Iterable[str], cell: Callable[[str, str], object]) -> pd.DataFrame:
+    names = list(sets)
+    return pd.DataFrame.from_dict({row: [cell(row, name) for name in names] for row in rows}, "index", columns=names)
 
 
 def error(outcome: pd.DataFrame | None) -> float:
