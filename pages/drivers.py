@@ -116,11 +116,11 @@ def draw_table(listed: pd.DataFrame, kind: str, with_effects: bool, key: str) ->
     is_lm = kind == "lm"
     columns = {
         "feature": st.column_config.TextColumn(
-            "Feature", help=TERMS["lm-feature" if is_lm else "feature"], width=250 if is_lm else 190
+            "Feature", help=TERMS["lm-feature" if is_lm else "feature"], width=240 if is_lm else 190
         ),
-        "wordings": st.column_config.TextColumn("Mostly written as", width=200),
-        "reviews": number("Reviews", "Reviews with stars that use it, at any level.", "localized", 70),
-        "at_level": number("Here", "Those of them that are at this level.", "localized", 55),
+        "wordings": st.column_config.TextColumn("Mostly written as", width=165),
+        "reviews": number("Reviews", "Reviews with stars that use it, at any level.", "localized", 65),
+        "at_level": number("Here", "Those of them that are at this level.", "localized", 50),
         "lift": number("Lift", "How many times as common it is at this level as at the others.", "%.1f×", 55),
         "mean_stars": number("Mean", "The customers' mean stars in the reviews that use it.", "%.2f", 55),
         "effect": number(
@@ -134,8 +134,14 @@ def draw_table(listed: pd.DataFrame, kind: str, with_effects: bool, key: str) ->
     }
     unused = {"mean_stars": not with_effects, "effect": not with_effects, "lexicons": not is_lm}
     unused["wordings"] = not listed["wordings"].ne("").any()
+    shown = listed.assign(
+        wordings=listed["wordings"].str.replace(", .*", "", regex=True),
+        lexicons=listed["lexicons"]
+        .str.replace(".*,.*,.*", "All three", regex=True)
+        .str.replace("General | lexicon", "", regex=True),
+    )
     event = st.dataframe(
-        listed[[name for name in columns if not unused.get(name)]],
+        shown[[name for name in columns if not unused.get(name)]],
         column_config=columns,
         hide_index=True,
         height="content",
@@ -158,8 +164,8 @@ def draw_driver(snapshot: Snapshot, driver: pd.Series, levels: Levels, level: in
 
     rows, places = remembered(snapshot, question, find)
     st.subheader(escape(driver["feature"]), anchor=False)
-    if driver["similar"]:
-        st.caption(f"Folded in, as saying much the same: {escape(driver['similar'])}")
+    notes = {"From": driver["lexicons"], "Folded in, as saying much the same": driver["similar"]}
+    st.caption(" ".join(f"{label}: {escape(words)}." for label, words in notes.items() if words))
     wordings, wording = count_wordings(places).head(WORDINGS_LISTED), None
     if len(wordings) > 1:
         counts = dict(zip(wordings["wording"], wordings["reviews"], strict=True))

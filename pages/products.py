@@ -11,7 +11,7 @@ from pages.widgets.charts import show
 from pages.widgets.downloads import download_table
 from pages.widgets.filters import current_filters, filter_note, remembered
 from pages.widgets.groups import choose_grouping, own_brand_button, own_names
-from pages.widgets.product_charts import aspect_heat_map, trend_chart
+from pages.widgets.product_charts import THIN_POINT, aspect_heat_map, trend_chart
 from pages.widgets.ranking_charts import ranking_chart
 from pages.widgets.review_card import show_quotes
 from pages.widgets.review_html import COMPLAINT, PRAISE
@@ -30,6 +30,10 @@ from startrack_core.projects.snapshot import Snapshot
 MOST_COMPARED = 8
 MAPPED_ASPECTS = 12
 MEASURES = {"Stars gained": "stars_gained", "Tone": "tone"}
+BAND = (
+    "The band very likely (95%) holds the true mean of each period. "
+    f"A hollow mark rests on fewer than {THIN_POINT} reviews."
+)
 ASPECT = "A side of the product that reviews praise or complain of, such as the room or the battery."
 TONE = "From -1 (every opinion is a complaint) to +1 (every opinion is praise)."
 GAINED = (
@@ -61,7 +65,7 @@ def main(project: Project, snapshot: Snapshot) -> None:
         st.caption(
             f"{'Yours and the' if own & set(names) else 'The'} most reviewed are shown. Choose any others above."
         )
-    draw_standing(snapshot, by, names, own)
+    names = draw_standing(snapshot, by, names, own)
     draw_trend(snapshot, by, names, own)
 
     aspects = project_aspects(project, snapshot)
@@ -91,7 +95,8 @@ def choose_groups(sizes: pd.Series, by: str) -> list[str]:
     )
 
 
-def draw_standing(snapshot: Snapshot, by: str, names: list[str], own: set[str]) -> None:
+def draw_standing(snapshot: Snapshot, by: str, names: list[str], own: set[str]) -> list[str]:
+    """Returns the names in the order of the ranking."""
     table, filters = snapshot.table, current_filters(snapshot)
     ranking = remembered(
         snapshot,
@@ -103,6 +108,7 @@ def draw_standing(snapshot: Snapshot, by: str, names: list[str], own: set[str]) 
     if len(shown := ranking[ranking.iloc[:, 1].isin(names) & ranking["score"].notna()]):
         st.header(f"Place among {len(ranking):,}" if len(ranking) > 1 else "Score", anchor=False)
         show(ranking_chart(shown, own, snapshot.scale), "Each one's score, with its 95% interval")
+    return list(dict.fromkeys([*shown.iloc[:, 1], *names]))
 
 
 def draw_trend(snapshot: Snapshot, by: str, names: list[str], own: set[str]) -> None:
@@ -119,7 +125,7 @@ def draw_trend(snapshot: Snapshot, by: str, names: list[str], own: set[str]) -> 
             "There is no chart over time: these reviews have " + ("too few dates." if len(trend) else "no dates.")
         )
         return
-    st.header("Over time", anchor=False, help="The band very likely (95%) holds the true mean of each period.")
+    st.header("Over time", anchor=False, help=BAND)
     show(trend_chart(trend, names, own), "The mean of each period, with its 95% band")
     download_table(trend, "over-time")
 
@@ -191,7 +197,7 @@ def draw_table(profile: pd.DataFrame) -> None:
         "complaints": number("Complaints", "Reviews that complain of it.", 84),
         "tone": number("Tone", TONE, 52, "%+.2f"),
         "others_tone": number("Others", "The tone of all the others' reviews under these filters.", 58, "%+.2f"),
-        "stars_gained": number("Stars gained", GAINED, 90, "%+.2f"),
+        "stars_gained": number("Stars gained", GAINED, 90, "%+.3f"),
         "faulted_as": st.column_config.TextColumn("Faulted as", width=190),
         "praised_as": st.column_config.TextColumn("Praised as", width=190),
     }

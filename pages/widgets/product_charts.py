@@ -9,7 +9,8 @@ from startrack_core import palette
 
 _SHADES = [palette.translucent(*shade) for shade in ((palette.LOW, 0.8), (palette.MIDDLE, 0.08), (palette.HIGH, 0.8))]
 _DATE_FORMS = {"week": "week of %Y-%m-%d", "month": "%B %Y", "quarter": "Q%q %Y", "year": "%Y"}
-_SMALLEST_RANGE = 0.1  # or differences of a hundredth of a star would get the strongest colours
+_SMALLEST_RANGE = 0.03  # or the least difference would get the strongest colour
+THIN_POINT = 5
 
 
 def trend_chart(trend: pd.DataFrame, names: list[str], own: set[str]) -> go.Figure:
@@ -22,6 +23,23 @@ def trend_chart(trend: pd.DataFrame, names: list[str], own: set[str]) -> go.Figu
             continue
         colour = palette.OWN_BRAND if name == first_own else palette.SERIES[position % len(palette.SERIES)]
         shared = {"legendgroup": str(position), "name": _label(name, own, 32)}
+        # A line through periods with a review or two would be all spikes, so those stand apart, as hollow marks.
+        thin = points["reviews"] < (THIN_POINT if (points["reviews"] >= THIN_POINT).mean() >= 0.5 else 0)
+        hover = (
+            f"%{{x|{_DATE_FORMS[period]}}}<br><b>%{{y:.2f}}</b> (%{{customdata[0]:.2f}} to %{{customdata[1]:.2f}})"
+            "<br>%{customdata[2]:,} reviews"
+        )
+        figure.add_scatter(
+            x=points["period"][thin],
+            y=points["stars"][thin],
+            mode="markers",
+            marker={"symbol": "circle-open", "size": 6, "color": colour, "opacity": 0.6},
+            customdata=points[["low", "high", "reviews"]][thin],
+            hovertemplate=hover,
+            showlegend=False,
+            **shared,
+        )
+        points = points[~thin]
         figure.add_scatter(
             x=[*points["period"], *points["period"][::-1]],
             y=[*points["high"], *points["low"][::-1]],
@@ -40,8 +58,7 @@ def trend_chart(trend: pd.DataFrame, names: list[str], own: set[str]) -> go.Figu
             line={"color": colour, "width": 3 if name in own else 2},
             marker={"symbol": "diamond" if name in own else "circle", "size": 7},
             customdata=points[["low", "high", "reviews"]],
-            hovertemplate=f"%{{x|{_DATE_FORMS[period]}}}<br><b>%{{y:.2f}}</b> (%{{customdata[0]:.2f}} to "
-            "%{customdata[1]:.2f})<br>%{customdata[2]:,} reviews",
+            hovertemplate=hover,
             **shared,
         )
     return figure.update_layout(
@@ -77,7 +94,8 @@ def aspect_heat_map(found: pd.DataFrame, measure: str, own: set[str]) -> go.Figu
         showscale=False,
     )
     rows, columns = np.nonzero(~np.isnan(values))
-    figures = [f"{value:+.2f}" if round(value, 2) else "0" for value in values[rows, columns]]
+    digits = 2 if reach >= 0.15 else 3
+    figures = [f"{value:+.{digits}f}" if round(value, digits) else "0" for value in values[rows, columns]]
     labels = go.Scatter(x=columns, y=rows, text=figures, mode="text", textfont_size=12, hoverinfo="skip")
     axis = {"showgrid": False, "zeroline": False, "fixedrange": True}
     layout = {

@@ -1,6 +1,7 @@
 """Reviews to read, a page at a time: each with its stars, its opinion phrases and what swayed the model."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +16,7 @@ from pages.widgets.review_html import Review
 from startrack_core.analysis.aspect_tones import judging_phrases
 from startrack_core.analysis.pushes import strongest_pushes
 from startrack_core.analysis.wordings import text_of
+from startrack_core.errors import StarTrackError
 from startrack_core.projects.snapshot import Snapshot
 from startrack_core.reviews.scale import Scale
 
@@ -22,7 +24,7 @@ PAGE_SIZE = 8
 _QUOTES = 4
 _STYLE = Path(__file__).with_suffix(".css")
 _NOWHERE = pd.DataFrame(columns=["review", "field", "start", "end"])
-_PUSHES = "The numbers say how hard words pushed the model's score; they are not stars."
+_PUSHES = "A push is in points of the model's score, not in stars."
 
 
 def show_reviews(
@@ -51,7 +53,9 @@ def show_reviews(
         words = review_html.heading(review, snapshot.scale, review["product"] in own)
         words += review_html.body(review, phrases[phrases["review"] == position], found[found["review"] == row])
         if rater and pd.notna(review["predicted_stars"]):
-            words += review_html.pushes(strongest_pushes(review, rater.explain(texts.iloc[[position]]).contributions))
+            with suppress(StarTrackError):  # a deep model can't run without its extra, but its reviews can be read
+                explanation = rater.explain(texts.iloc[[position]])
+                words += review_html.pushes(strongest_pushes(review, explanation.contributions))
         with cards.container(border=True, gap="xsmall"):
             _card(words, review, snapshot.scale)
             if controls:

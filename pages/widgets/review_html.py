@@ -17,8 +17,8 @@ Span = tuple[int, int, str]
 PRAISE, COMPLAINT = palette.translucent(palette.HIGH, 0.24), palette.translucent(palette.LOW, 0.28)
 FOUND = palette.translucent("#F0E442", 0.55)
 LEGEND = (
-    f'<mark style="background:{PRAISE}">praise</mark> <mark style="background:{COMPLAINT}">complaint</mark> '
-    "are opinion phrases."
+    f'Opinion phrases are marked as <mark style="background:{PRAISE}">praise</mark> or '
+    f'<mark style="background:{COMPLAINT}">complaint</mark>.'
 )
 _EXCERPT, _LEAD_IN = 520, 160
 _QUOTE_BEFORE, _QUOTE_AFTER = 90, 130
@@ -36,13 +36,14 @@ def heading(review: Review, scale: Scale, own: bool) -> str:
         for column, who in (("rating", "customer"), ("correction", "you"))
         if pd.notna(review[column])
     ]
-    name = escape(review["product"])
-    parts.append(
-        f'<b style="color:{palette.OWN_BRAND}">◆ <bdi>{name}</bdi></b>' if own else f"<b><bdi>{name}</bdi></b>"
-    )
+    name = f"<bdi>{escape(review['product'])}</bdi>"
+    parts = parts or ['<span class="chip faint">No stars</span>']
+    parts.append(f'<b style="color:{palette.OWN_BRAND}">◆ {name}</b>' if own else name)
     source = f"{review['source_file']}, row {review['source_row']}"
     day = f"{review['date']:%Y-%m-%d} · " if pd.notna(review["date"]) else ""
-    return f'<div class="review-head">{"".join(parts)}<span class="faint">{day}<bdi>{escape(source)}</bdi></span></div>'
+    return (
+        f'<div class="review-head">{" ".join(parts)} <span class="faint">{day}<bdi>{escape(source)}</bdi></span></div>'
+    )
 
 
 def body(review: Review, phrases: pd.DataFrame, found: pd.DataFrame) -> str:
@@ -69,7 +70,7 @@ def quote(review: Review, scale: Scale, place: Any, colour: str) -> str:
     window = _window(text, [span], place.start - _QUOTE_BEFORE, place.end + _QUOTE_AFTER)
     source = [
         level_name(scale, review["rating"]) if pd.notna(review["rating"]) else "Not rated",
-        f"<bdi>{escape(review['product'][:60])}</bdi>",
+        f"<bdi>{escape(review['product'])}</bdi>",
         f"{review['date']:%Y-%m-%d}" if pd.notna(review["date"]) else "",
         f"under {place.field}" if place.field in ("pros", "cons") else "",
     ]

@@ -23,8 +23,8 @@ MOST_NOUNS = 250
 _FORMS_LISTED = 4
 _REVIEWS_READ, _CHARACTERS_READ = 800, 800
 _THIS_SHARE = 0.2
-_OWN_SHARE = 0.15
-_ABOUT_ONESELF = re.compile(r" i(?:'m|’m| am| have)(?: not| no)?(?: an?)? (?:(?:very|pretty|fairly) )?\w+ (\w+)")
+_NOUNS_CHECKED, _MENTIONS_CHECKED, _OWN_SHARE = 80, 24, 0.25
+_ABOUT_ONESELF = re.compile(r"\b(?:i['’]?m|i am|i have|as an?)(?: (?:not|no|an?|by|means|just|very|pretty))* $", re.I)
 
 
 def group_nouns(mentions: pd.DataFrame, wanted: Collection[str] = ()) -> tuple[NDArray[np.intp], pd.DataFrame]:
@@ -45,7 +45,7 @@ def group_nouns(mentions: pd.DataFrame, wanted: Collection[str] = ()) -> tuple[N
 
     compound = modifier != known.get("", -1)
     vague = compound & nouns.isin(FILLER_NOUNS | ATTRIBUTE_NOUNS)[noun_of_word[head]]
-    about = np.where(vague, modifier, head)
+    about: NDArray[np.intp] = np.where(vague, modifier, head)
     for form in np.flatnonzero(compound & ~vague & (uses > 2)).tolist():  # "leg room" is "legroom"
         about[form] = known.get(words[modifier[form]] + words[head[form]], about[form])
     noun_of_form = noun_of_word[about]
@@ -71,10 +71,13 @@ def _base_form(word: str, known: Collection[str]) -> str:
     return singular(joined if joined in known else word, known)
 
 
-def general_nouns(nouns: pd.DataFrame, mentions: pd.DataFrame, table: pd.DataFrame) -> NDArray[np.bool_]:
+def general_nouns(
+    nouns: pd.DataFrame, noun_of: NDArray[np.intp], mentions: pd.DataFrame, table: pd.DataFrame
+) -> NDArray[np.bool_]:
     """Which nouns are filler ("a great time"), the whole product ("a great hotel"), the writer, names or no nouns."""
     text = sample_text(table)
-    general = FILLER_NOUNS | FUNCTION_WORDS | whole_product_words(text) | _writer_words(text) | _proper_names(text)
+    general = FILLER_NOUNS | FUNCTION_WORDS | whole_product_words(text) | _proper_names(text)
+    general |= set(nouns["noun"].iloc[_about_the_writer(noun_of, mentions, table)])
     as_opinion = mentions["opinion"].value_counts().reindex(nouns["noun"], fill_value=0).to_numpy()
     mistagged = nouns["noun"].map(is_mistagged).to_numpy(dtype=bool) | (as_opinion > 2 * nouns["mentions"].to_numpy())
     return nouns["noun"].isin(general).to_numpy() | mistagged
@@ -99,11 +102,18 @@ def whole_product_words(text: str) -> set[str]:
     return {word for word, count in pointed.items() if count >= max(5, _THIS_SHARE * uses[word])} - SIDES_OF_ANYTHING
 
 
-def _writer_words(text: str) -> set[str]:
-    """What reviewers say of themselves: "I'm not a professional photographer", "I have a long torso"."""
-    lowered = " " + text.lower().replace("\n", " ")
-    own = Counter(_ABOUT_ONESELF.findall(lowered))
-    return {word for word, count in own.items() if count >= 3 and count >= _OWN_SHARE * lowered.count(f" {word}")}
+def _about_the_writer(noun_of: NDArray[np.intp], mentions: pd.DataFrame, table: pd.DataFrame) -> list[int]:
+    """The nouns that reviewers use of themselves: "I'm not a professional photographer", "I have a long torso"."""
+    rows = spread(np.flatnonzero((noun_of >= 0) & (noun_of < _NOUNS_CHECKED)), 100_000)
+    places = mentions[["review", "field", "start"]].iloc[rows].assign(noun=noun_of[rows])
+    places = places.sample(frac=1, random_state=0).groupby("noun").head(_MENTIONS_CHECKED)
+    texts = {field: table[field].array for field in TEXT_FIELDS if field in table}
+    own = [
+        bool(_ABOUT_ONESELF.search(texts[field][review][max(start - 30, 0) : start]))
+        for review, field, start, _ in places.itertuples(index=False)
+    ]
+    counts = pd.Series(own, dtype=int).groupby(places["noun"].to_numpy()).agg(["sum", "mean"])
+    return counts.index[(counts["sum"] > 1) & (counts["mean"] >= _OWN_SHARE)].tolist()
 
 
 def _proper_names(text: str) -> set[str]:

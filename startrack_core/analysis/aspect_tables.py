@@ -122,6 +122,9 @@ def aspect_quotes(aspects: Aspects, aspect: str, rows: Rows, sign: int) -> pd.Da
     agreeing = verdicts["review"][(verdicts["aspect"] == number) & (verdicts["sign"] == sign)]
     mask = as_mask(rows, len(aspects.readable)) & as_mask(agreeing, len(aspects.readable))
     found = mentions[(mentions["aspect"] == number) & (mentions["tone"] * sign > 0) & mask[mentions["review"]]]
+    # A quote reads best where it has a sentence around it, and the rest of the review doesn't take it back.
+    fitting = sign * aspects.review_tones[found["review"]] - (found["field"] == "title").to_numpy()
+    found = found.iloc[np.argsort(-fitting, kind="stable")]
     by_opinion = found.groupby("opinion", observed=True)
     uses = by_opinion["review"].transform("size").to_numpy() * _weights(found["tone"].to_numpy()) ** 2
     # Wordings take turns, in proportion to their use, so that the first quotes are typical but not all alike.

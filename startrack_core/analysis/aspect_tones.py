@@ -104,4 +104,4 @@ def _evidence(
     standard = np.where(rated, (stars - stars[rated].mean()) / stars[rated].std(), 0)
     count, total = (np.bincount(pair_of, values[reviews], len(noun_of_pair)) for values in (rated, standard))
     usual = np.bincount(noun_of_pair, total) / np.maximum(np.bincount(noun_of_pair, count), 1) / 2
-    return count, total / np.maximum(count, 1) - usual[noun_of_pair] * (count > 0)
+    return count.astype(float), total / np.maximum(count, 1) - usual[noun_of_pair] * (count > 0)

@@ -36,8 +36,12 @@ class Aspects:
     """A row for each review and aspect it mentions: review, aspect, sign (1 praise, -1 complaint, 0 neither)."""
     worth: NDArray[np.float64]
     """The stars that go with praise (row 0) and with a complaint (row 1) of each aspect; NaN without stars."""
-    readable: NDArray[np.bool_]
-    """Which reviews have text, and so could mention an aspect."""
+    review_tones: NDArray[np.float64]
+
+    @property
+    def readable(self) -> NDArray[np.bool_]:
+        """Which reviews have text, and so could mention an aspect."""
+        return ~np.isnan(self.review_tones)
 
     def nouns_of(self, names: list[str]) -> list[str]:
         """The nouns behind aspects, as `AspectEdits` takes them."""
@@ -60,14 +64,13 @@ def find_aspects(table: pd.DataFrame, index: "PhraseIndex", edits: AspectEdits |
     edits = edits or AspectEdits()
     names, shown = dict(edits.names), dict(edits.shown)
     noun_of, nouns = group_nouns(index.mentions, [*names, *shown])
-    by_default = nouns["noun"].isin(names) | ~general_nouns(nouns, index.mentions, table)
+    by_default = nouns["noun"].isin(names) | ~general_nouns(nouns, noun_of, index.mentions, table)
     nouns["shown"] = nouns["noun"].map(shown).fillna(by_default).astype(bool)
     nouns["name"] = nouns["noun"].map(names).fillna(nouns["name"]).astype("str")
     codes, aspect_names = pd.factorize(nouns["name"].where(nouns["shown"]))
     aspect_of = np.append(codes, -1)[noun_of]
 
-    readable = ~np.isnan(index.tone)
-    stars = _stars_to_explain(table, readable)
+    stars = _stars_to_explain(table, ~np.isnan(index.tone))
     kept = (aspect_of >= 0) & ~describes_modifier(index.mentions)
     mentions = index.mentions[kept]
     # With next to no stars, the tone of the rest of a review tells whether its "small room" is a complaint.
@@ -76,7 +79,7 @@ def find_aspects(table: pd.DataFrame, index: "PhraseIndex", edits: AspectEdits |
     mentions = mentions.drop(columns=["modifier", "noun"]).assign(aspect=aspect_of[kept], tone=tones)
     verdicts = _verdicts(mentions, len(aspect_names))
     worth = _worth(verdicts, stars, len(aspect_names))
-    return Aspects(aspect_names.tolist(), nouns, mentions[mentions["tone"] != 0], verdicts, worth, readable)
+    return Aspects(aspect_names.tolist(), nouns, mentions[mentions["tone"] != 0], verdicts, worth, index.tone)
 
 
 def _verdicts(mentions: pd.DataFrame, n_aspects: int) -> pd.DataFrame:

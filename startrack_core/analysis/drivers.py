@@ -81,7 +81,7 @@ def star_drivers(
     stars, groups, sizes = levels.stars, levels.level_of, levels.sizes
     counted = groups >= 0
     counts = feature_counts(index.matrix, groups, len(sizes))
-    exposure = np.bincount(groups[counted], weights=np.diff(index.matrix.indptr)[counted], minlength=len(sizes))
+    exposure = np.bincount(groups[counted], np.diff(index.matrix.indptr)[counted], len(sizes)).astype(float)
 
     wanted = index.features["kind"].isin(kinds).to_numpy()
     if lexicon is not None:
@@ -121,7 +121,7 @@ def star_drivers(
             "lift": (at_level / sizes[at]) / (np.maximum(holders - at_level, 1) / (sizes.sum() - sizes[at])),
             "mean_stars": mean_stars,
             "effect": effect,
-            "similar": pd.array([", ".join(names.iloc[feature.similar[:12]]) for _, feature in found], dtype="str"),
+            "similar": pd.array([", ".join(names.iloc[feature.similar[:6]]) for _, feature in found], dtype="str"),
             "column": columns,
         }
     )

@@ -120,6 +120,8 @@ class _Idea:
             verdict = "so-so" if "Low" in tags or "Decrease" in tags else "bad" if "Negative" in tags else "good"
         if negated and verdict:  # "not good" says what "bad" says
             verdict, negated = "bad" if verdict == "good" else "so-so", False
+        if kind == "lm" and "] " in name:  # "completely [Negative] camera" is about the camera
+            words = _WORD.findall(name.rpartition("] ")[2].lower())
         stems = {word: rough_stem(word) for word in words if word not in FUNCTION_WORDS}
         subject = {_SAME_STEMS.get(stem, stem) for word, stem in stems.items() if word not in VERDICTS}
         subject = subject - weak if verdict or subject - weak else subject

@@ -12,7 +12,8 @@ from startrack_core.analysis.plain_words import LOOSE_ENDS
 _WORD_OR_MARK = re.compile(r"\w+(?:['’-]\w+)*|\S")
 _JOINING_SHARE = 0.35
 _MOST_WORDS = 4
-_FAINTEST = 0.005
+_FAINTEST, _FAINTEST_SHARE = 0.005, 0.08
+WHOLE_TEXT = "(the text as a whole)"
 
 
 def word_pushes(review: Mapping[Any, Any], contributions: pd.DataFrame) -> pd.DataFrame:
@@ -35,6 +36,7 @@ def strongest_pushes(review: Mapping[Any, Any], contributions: pd.DataFrame, mos
     """Up to `most` runs of words for each direction, strongest first: words (as typed), push.
 
     A run grows from a telling word over the neighbours that push nearly as hard, so "not" stays with "recommend".
+    What has no place, such as the lexicons' totals, is listed as `WHOLE_TEXT`.
     """
     found = word_pushes(review, contributions)
     fields, starts, ends, push = (found[name].tolist() for name in ("field", "start", "end", "push"))
@@ -54,10 +56,16 @@ def strongest_pushes(review: Mapping[Any, Any], contributions: pd.DataFrame, mos
         while last - first + 1 < _MOST_WORDS and (open_ends := [at for at in (first - 1, last + 1) if joins(at, seed)]):
             joined = max(open_ends, key=lambda at: abs(push[at]))
             first, last = min(first, joined), max(last, joined)
+        while words[first] in LOOSE_ENDS:
+            first += 1
+        while words[last] in LOOSE_ENDS:
+            last -= 1
         free[first : last + 1] = [False] * (last + 1 - first)
         typed = " ".join(review[fields[seed]][starts[first] : ends[last]].split())
         shown, earlier = runs.get((typed.lower(), push[seed] > 0), (typed, 0.0))
         runs[typed.lower(), push[seed] > 0] = shown, earlier + sum(push[first : last + 1])
-    ranked = sorted(runs.values(), key=lambda run: -abs(run[1]))
+    whole = (WHOLE_TEXT, float(contributions.loc[contributions["start"] < 0, "contribution"].sum()))
+    ranked = sorted([*runs.values(), whole], key=lambda run: -abs(run[1]))
+    ranked = [run for run in ranked if abs(run[1]) >= max(_FAINTEST_SHARE * abs(ranked[0][1]), _FAINTEST)]
     kept = [run for sign in (1, -1) for run in [run for run in ranked if run[1] * sign > 0][:most]]
     return pd.DataFrame(kept, columns=["words", "push"])
