@@ -23,12 +23,16 @@ _PIECE = 16_000  # Excel counts an emoji as two characters, so this many always 
 _ROWS_AT_ONCE = 5_000
 _NOTE_WIDTH = 150
 _DAY_ZERO, _FIRST_DAY = pd.Timestamp("1899-12-30"), pd.Timestamp("1900-03-01")
+_HEADER = {"bold": True, "font_color": "white", "bg_color": HIGH, "text_wrap": True, "valign": "vcenter"}
+_LEFT, _RIGHT = {"align": "left", "indent": 1}, {"align": "right", "indent": 2}  # room for the filter's button
 _STYLES: dict[str, dict[str, Any]] = {
     "title": {"bold": True, "font_size": 14},
     "note": {"font_color": "#555555"},
-    "header": {"bold": True, "font_color": "white", "bg_color": HIGH, "text_wrap": True, "valign": "vcenter"},
-    "text": {"num_format": "@"},  # so that it stays text when the cell is edited, too
-    "own": {"num_format": "@", "bold": True, "font_color": OWN_BRAND},
+    "header": _HEADER | _LEFT,
+    "number header": _HEADER | _RIGHT,
+    "text": _LEFT | {"num_format": "@"},  # so that it stays text when the cell is edited, too
+    "own": _LEFT | {"num_format": "@", "bold": True, "font_color": OWN_BRAND},
+    "date": _LEFT | {"num_format": "yyyy-mm-dd"},
     "label": {"bold": True, "valign": "top"},
     "paragraph": {"text_wrap": True, "valign": "top"},
 }
@@ -57,7 +61,7 @@ class Book:
     def style(self, name: str) -> Any:
         """One of the named styles, or else a number format."""
         if name not in self._formats:
-            self._formats[name] = self.workbook.add_format(_STYLES.get(name, {"num_format": name}))
+            self._formats[name] = self.workbook.add_format(_STYLES.get(name, _RIGHT | {"num_format": name}))
         return self._formats[name]
 
     def fitted(self, text: str) -> str:
@@ -136,7 +140,7 @@ class Sheet:
 
     def _style(self, column: pd.Series, chosen: str | None) -> Any:
         if pd.api.types.is_datetime64_any_dtype(column):
-            return self.book.style("yyyy-mm-dd")
+            return self.book.style("date")
         if _is_number(column):
             return self.book.style(chosen or "General")
         return self.book.style("text")
@@ -145,12 +149,13 @@ class Sheet:
         self.worksheet.set_row(self.row, 32)
         for position, (name, column) in enumerate(frame.items()):
             is_number = _is_number(column)
-            typical = 8 if is_number else column[:200].astype("str").fillna("").str.len().quantile(0.95)
+            typical = 7 if is_number else column[:200].astype("str").fillna("").str.len().quantile(0.95)
             longest_word = max(map(len, str(name).split()), default=0)
-            width = min(60, max(0 if pd.isna(typical) else typical + 3, longest_word + 4, len(str(name)) / 2 + 6, 10))
+            width = min(60, max(0 if pd.isna(typical) else typical + 4, longest_word + 6, len(str(name)) / 2 + 7))
             self._widths[position] = max(width, self._widths.get(position, 0))
             self.worksheet.set_column(position, position, self._widths[position])
-            self.worksheet.write_string(self.row, position, self.book.fitted(str(name)), self.book.style("header"))
+            style = self.book.style("number header" if is_number else "header")
+            self.worksheet.write_string(self.row, position, self.book.fitted(str(name)), style)
         self.row += 1
         if frozen:
             self.worksheet.freeze_panes(self.row, 0)

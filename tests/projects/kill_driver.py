@@ -54,7 +54,7 @@ def main(folder, scratch, plan):
         act(folder, scratch / action / "warm", action)
         lines, seeded = act(folder, scratch / action / "after", action), random.Random(action)
         # One moment in each stretch of the work, so that its end is tried as well as its start.
-        moments = [1 + int((number + seeded.random()) * lines / count) for number in range(count - 1)] + [lines - 1]
+        moments = [1 + int((number + seeded.random()) * lines / count) for number in range(count - 1)] + [lines]
         for number, moment in enumerate(moments):
             if (victim := os.fork()) == 0:
                 act(folder, scratch / action / str(number), action, moment)

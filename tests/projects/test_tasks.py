@@ -180,7 +180,7 @@ def test_an_experiment_sees_only_truth_and_knows_when_it_is_out_of_date(trained,
 
 
 def test_training_along_with_a_new_file_keeps_the_settings_and_the_analysts_lexicon(trained, make, work):
-    lexicon = b"word,pos,orientation,force,attitude\nlovely,adjective,positive,high,quality\n"
+    lexicon = b"word,pos,orientation,force,attitude\nlovely,adj,positive,high,quality\n"
     work.finish(trained, "train", lexicons=["appraisal"], files=[jobs.NewFile("mine.csv", lexicon)])
     before = trained.snapshot().rater.settings_
     work.finish(trained, "import", files=[make.csv("more.csv", 20, 3)], train=True)
@@ -203,10 +203,10 @@ def test_a_second_rated_file_checks_the_model_and_is_not_added(trained, make, wo
 
 def test_a_doubtful_scale_stops_a_file_from_being_added_but_never_from_being_removed(empty, make, work):
     def rated_up_to(top, seed, **choices):
-        frame = make.reviews(40, seed).assign(Rating=np.arange(40) % top + 1)
+        frame = make.reviews(200, seed).assign(Rating=np.arange(200) % top + 1)
         return replace(make.file(f"to {top} ({seed}).csv", frame), choices=Choices(**choices))
 
     work.finish(empty, "import", files=[rated_up_to(4, 1, scale=(1, 4)), rated_up_to(4, 2), rated_up_to(10, 3)])
     assert "“to 3 (4).csv”" in work.attempt(empty, "import", files=[rated_up_to(3, 4)]).error
     work.finish(empty, "remove-upload", upload=empty.contents().uploads[0].id)
-    assert empty.contents().count == 80
+    assert empty.contents().count == 400

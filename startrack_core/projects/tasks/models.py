@@ -57,18 +57,13 @@ def _train(run: Run, settings: dict[str, Any], lexicon: Path | None, progress: P
         method=rater.method,
         settings=settings,
         trained=now(),
-        reviews=_learned_from(rater),
+        reviews=rater.n_reviews_,
         learned_from_queue=not np.array_equal(snapshot.truth, table["known_stars"], equal_nan=True),
         lessons=snapshot.lessons,
     )
     outcome = f"Trained a model on {counted(model.reviews, 'review')}." if model.reviews else "The model is ready."
     contents = with_model(run.project, run.project.contents(), model, portion(progress, 0.7, 1))
     run.save(contents, message=f"{said} {outcome}".strip())
-
-
-def _learned_from(rater: StarRater) -> int:
-    # The first leaves out what a slow method didn't score, and the second counts equal texts once.
-    return max(len(rater.held_out_), len(rater.trained_on_))
 
 
 def use_model(
@@ -80,7 +75,7 @@ def use_model(
     if files:
         path = run.job.folder / files[0]["copy"]
         rater = StarRater.load(path)
-        chosen = Model(_copied(project, path), rater.method, {}, now(), _learned_from(rater), origin=files[0]["name"])
+        chosen = Model(_copied(project, path), rater.method, {}, now(), rater.n_reviews_, origin=files[0]["name"])
     elif source in (None, project.id):
         chosen = _found(project, model)
     else:

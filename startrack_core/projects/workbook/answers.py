@@ -12,6 +12,7 @@ from startrack_core.analysis.aspects import find_aspects
 from startrack_core.analysis.changes import default_periods, what_changed
 from startrack_core.analysis.drivers import star_drivers
 from startrack_core.analysis.filters import Filters, Mask
+from startrack_core.analysis.likeness import unfamiliar_warning
 from startrack_core.analysis.measures import measure_table
 from startrack_core.analysis.own import own_groups
 from startrack_core.analysis.rankings import rank_products
@@ -22,7 +23,7 @@ from startrack_core.projects.project import Project
 from startrack_core.projects.sheets import Book, Sheet, open_book
 from startrack_core.projects.snapshot import Snapshot
 from startrack_core.projects.workbook.chart import add_ranking_chart
-from startrack_core.projects.workbook.columns import readable
+from startrack_core.projects.workbook.columns import SHARE, readable
 from startrack_core.projects.workbook.method import write_method
 from startrack_core.projects.workbook.rows import write_rows
 
@@ -48,7 +49,9 @@ class _View:
         sheet.table(shown, formats, own=own, frozen=frozen)
 
     def caption(self) -> str:
-        return f"Reviews included: {self.filters.describe()}. The sheet “Method” explains each column."
+        return (
+            f"{'Only where ' * bool(self.filters)}{self.filters.describe()}. The sheet “Method” explains each column."
+        )
 
 
 def write_workbook(
@@ -91,10 +94,11 @@ def _rankings(book: Book, view: _View, by: str, name: str) -> None:
         view.caption(),
         "No review has stars, so this ranks by the tone of the wording, from -1 to 1. Tone is not stars." * is_tone,
         snapshot.stale or "",
+        unfamiliar_warning(snapshot.table, snapshot.rater, view.rows) or "",
     ]
     sheet = book.sheet(name)
     sheet.heading(f"Ranking by {by}", *notes)
-    first = [*ranking.columns[:2], "score", "low", "high"]
+    first = [*ranking.columns[:2], "score", "low", "high", "mean_tone" if is_tone else "mean_stars"]
     ranking = ranking[first + [column for column in ranking if column not in first]]
     own = own_groups(snapshot.table, view.own, by)
     add_ranking_chart(sheet, ranking, TONE_SCALE if is_tone else snapshot.scale, own, is_tone)
@@ -122,8 +126,10 @@ def _drivers(book: Book, view: _View) -> None:
 def _aspects(book: Book, view: _View) -> None:
     table = view.snapshot.table
     aspects = find_aspects(table, view.snapshot.index, view.project.aspect_edits())
+    by_group = aspect_table(aspects, table, view.rows, by=view.by)
+    most_discussed = by_group["mentions"].groupby(by_group.iloc[:, 0]).transform("sum").mul(-1).argsort(kind="stable")
     for name, title, found, by in (
-        ("Aspects", "Strengths and weaknesses", aspect_table(aspects, table, view.rows, by=view.by), view.by),
+        ("Aspects", "Strengths and weaknesses", by_group.iloc[most_discussed], view.by),
         ("Complaints", "The commonest complaints", common_complaints(aspects, view.rows, top=20), None),
     ):
         sheet = book.sheet(name)
@@ -163,11 +169,15 @@ def _accuracy(book: Book, view: _View) -> None:
     measures = measure_table(snapshot.held_out, snapshot.scale)
     sheet.heading(title, measures.verdict(), "These figures are for all reviews with stars, whatever the filters.")
 
-    def write(table: pd.DataFrame) -> None:
+    def write(table: pd.DataFrame, number_format: str | None = None) -> None:
         shown, formats = readable(table, snapshot.scale)
+        formats = dict.fromkeys(formats, number_format) if number_format else formats
         sheet.table(shown, formats, sortable=False, frozen=False)
 
-    write(measures.summary().drop(columns="meaning"))
+    summary, shares = measures.summary().drop(columns="meaning"), ["exact", "within_one"]
+    write(summary.loc[shares], SHARE)
+    sheet.heading("How far off it is")
+    write(summary.drop(index=shares))
     sheet.heading("True stars against predicted stars", "Each cell counts reviews. The diagonal is exactly right.")
     confusion = measures.confusion().rename(columns=lambda level: level if level == "Total" else f"Predicted {level}")
     write(confusion.rename_axis("True stars").reset_index())

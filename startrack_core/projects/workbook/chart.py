@@ -8,6 +8,7 @@ from startrack_core.reviews.scale import Scale
 
 LEADERS = 15
 _ROW_PIXELS = 20
+_LABEL_LENGTH = 55
 
 
 def add_ranking_chart(sheet: Sheet, ranking: pd.DataFrame, scale: Scale, own: set[str], is_tone: bool) -> None:
@@ -17,7 +18,10 @@ def add_ranking_chart(sheet: Sheet, ranking: pd.DataFrame, scale: Scale, own: se
         return
     names, score = leaders.iloc[:, 1], leaders["score"]
     data = sheet.book.sheet(f"{sheet.name} chart")
-    data.table(pd.DataFrame({"name": names.str.slice(0, 60), "score": score}))
+    shortened = names.where(names.str.len() <= _LABEL_LENGTH, names.str.slice(0, _LABEL_LENGTH) + "…")
+    labels = leaders["rank"].astype("str") + ". " + shortened
+    above, below = leaders["high"] - score, score - leaders["low"]
+    data.table(pd.DataFrame({"name": labels, "score": score, "above": above, "below": below}))
     data.worksheet.hide()
     chart = sheet.book.workbook.add_chart({"type": "bar"})
     chart.add_series(
@@ -25,14 +29,17 @@ def add_ranking_chart(sheet: Sheet, ranking: pd.DataFrame, scale: Scale, own: se
             "name": "Score",
             "categories": [data.name, 1, 0, len(leaders), 0],
             "values": [data.name, 1, 1, len(leaders), 1],
+            "categories_data": labels.tolist(),
             "values_data": score.tolist(),
             "gap": 45,
             "fill": {"color": OTHERS},
             "points": [{"fill": {"color": OWN_BRAND}} if name in own else None for name in names],
             "x_error_bars": {
                 "type": "custom",
-                "plus_values": (leaders["high"] - score).round(3).tolist(),
-                "minus_values": (score - leaders["low"]).round(3).tolist(),
+                "plus_values": f"='{data.name}'!$C$2:$C${len(leaders) + 1}",
+                "plus_data": above.tolist(),
+                "minus_values": f"='{data.name}'!$D$2:$D${len(leaders) + 1}",
+                "minus_data": below.tolist(),
                 "line": {"color": "#222222"},
             },
         }

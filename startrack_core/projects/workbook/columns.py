@@ -26,10 +26,11 @@ _HEADINGS = {
 }
 _COLUMNS_BY_FORMAT = {
     STARS: "score low high mean_stars mean_tone stars_cost before after mae",
-    SIGNED: "effect tone others_tone stars_gained change like_for_like",
+    SIGNED: "effect tone others_tone change like_for_like",
     SHARE: "share share_before share_after precision recall relaxed_precision kendall_distance",
     "+0;-0;0": "rank_change",
     '0.0"×"': "lift",
+    "+0.000;-0.000;0.000": "stars_gained",
     "0.0000": "p_value",
     "0.000": "model guessing",
 }

@@ -1,5 +1,7 @@
 """The sheet that explains the method, the filters and the columns."""
 
+import textwrap
+
 from startrack_core.analysis.filters import Filters
 from startrack_core.analysis.measures import MEASURES
 from startrack_core.learning.methods import METHODS
@@ -19,6 +21,7 @@ _BESIDE_YOUR_ROWS = {
     "correction": "The stars that you gave in StarTrack.",
 }
 _LINE_CHARACTERS = 110
+_LINE_POINTS, _MOST_ROW_POINTS = 15, 409
 
 
 def write_method(book: Book, project: Project, snapshot: Snapshot, filters: Filters) -> None:
@@ -40,6 +43,9 @@ def _section(sheet: Sheet, title: str, entries: dict[str, str]) -> None:
     sheet.heading(title)
     for label, text in entries.items():
         if text:
+            # Only Excel fits a row to its wrapped text, so the height is set here.
+            lines = sum(len(textwrap.wrap(line, _LINE_CHARACTERS)) for line in text.splitlines())
+            sheet.worksheet.set_row(sheet.row, min(_LINE_POINTS * lines, _MOST_ROW_POINTS))
             sheet.cells([label, text], "label", "paragraph")
 
 
@@ -52,6 +58,7 @@ def _coverage(project: Project, snapshot: Snapshot, filters: Filters) -> dict[st
         "Rows": "\n".join(f"{count:,} {status}" for status, count in snapshot.report.counts.items() if count),
         "Filters": f"{filters.describe()}. {hidden.describe()}" if filters else "None: every review is included.",
         "Scale": ", ".join(scale.names) + (f" (counted as {scale.low:g} to {scale.high:g})" if scale.labels else ""),
+        "How the files were read": "\n".join(snapshot.notes),
         "Merged products": "; ".join(f"{name} into {target}" for name, target in project.merges().items()),
     }
 
