@@ -7,7 +7,7 @@ from starlette.middleware import Middleware
 
 from pages.widgets.errors import refusals_shown, show_error
 from serving.guard import Guard
-from serving.preload import first_page_drawn, load_frame
+from serving.preload import first_page_drawn, load_engine, load_frame
 from serving.startup import lifespan
 from serving.team import configured_team
 
@@ -35,7 +35,6 @@ def main() -> None:
     pages = [
         st.Page(f"pages/{name}.py", title=title, icon=f":material/{icon}:", help=tooltip, default=name == "overview")
         for name, title, icon, tooltip in MENU
-        if (WIDGETS.parent / f"{name}.py").exists()
     ]
     page = st.navigation(pages, expanded=True)
 
@@ -53,9 +52,13 @@ def main() -> None:
             filter_sidebar(snapshot)
     if st.user.get("is_logged_in"):
         st.sidebar.button("Sign out", icon=":material/logout:", type="tertiary", on_click=st.logout)
-    with refusals_shown(), mending(project):
-        page.run()
-    first_page_drawn.set()
+    if project or page is not pages[0]:
+        load_engine()
+    try:
+        with refusals_shown(), mending(project):
+            page.run()
+    finally:
+        first_page_drawn.set()
 
 
 # Given a function, Streamlit never runs a file in `pages/` on its own, as it would for a bookmark after a restart.

@@ -6,7 +6,7 @@ import streamlit as st
 from pages.widgets.checks import show_checks
 from pages.widgets.filters import current_filters, filter_note, remembered
 from pages.widgets.glossary import TERMS
-from pages.widgets.measures import confusion_chart, headline, measure_tables
+from pages.widgets.measures import confusion_chart, confusion_download, headline, measure_tables
 from pages.widgets.review_card import show_reviews
 from pages.widgets.session import empty_state, need_model, open_page
 from pages.widgets.text import counted, escape
@@ -17,11 +17,13 @@ def show_confusion(measures: Measures) -> None:
     st.header("Where it goes wrong", anchor=False, help=f"The confusion table. {TERMS['confusion table']}")
     if not has_reviews:
         confusion_chart(measures, "confusion")
+        confusion_download(measures, "accuracy")
         return
     st.caption("Reviews by true and predicted stars, with their share of all. Click a cell to read its reviews.")
     names = snapshot.scale.names
     confusion_chart(measures, "confusion", on_click=lambda cell: st.session_state.update(cell=cell))
-    cell = st.selectbox(
+    below = st.container(horizontal=True, vertical_alignment="bottom")
+    cell = below.selectbox(
         "Read the reviews in a cell",
         [(int(true), int(predicted)) for true, predicted in np.argwhere(measures.counts)],
         index=None,
@@ -30,6 +32,8 @@ def show_confusion(measures: Measures) -> None:
         key="cell",
         width=420,
     )
+    with below:
+        confusion_download(measures, "accuracy")
     if cell:
         st.subheader(counted(measures.counts[cell], "review"), anchor=False)
         show_reviews(snapshot, rows[confusion_rows(held_out, snapshot.scale, cell, kept)], key=f"cell {cell}")

@@ -8,6 +8,7 @@ from pages.widgets.charts import show
 from pages.widgets.downloads import download_table
 from pages.widgets.filters import remembered
 from pages.widgets.glossary import TERMS
+from pages.widgets.measures import percent_column
 from pages.widgets.session import empty_state, need_model, open_page
 from pages.widgets.text import escape
 from startrack_core.language.lexicons import LEXICONS
@@ -71,8 +72,8 @@ st.dataframe(
         "kept": st.column_config.TextColumn("Among", help=f"The reduction level. {TERMS['reduction level']}"),
         "lexicon": "Lexicon",
         "features": st.column_config.NumberColumn("Features", format="localized", help=TERMS["lm-feature"]),
-        "share": st.column_config.NumberColumn("Share of features", format="percent", help=TERMS["penetration"]),
-        "weight_share": st.column_config.NumberColumn("Share of weight", format="percent", help=weight_help),
+        "share": percent_column("Share of features", TERMS["penetration"]),
+        "weight_share": percent_column("Share of weight", weight_help),
     },
     alt="Penetration of each lexicon",
 )

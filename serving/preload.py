@@ -6,7 +6,7 @@ from functools import cache
 from importlib import import_module
 
 _LONGEST_HEAD_START = 5  # seconds
-_ENGINE = ("startrack_core.learning.rater", "startrack_core.reviews.reading", "pages.widgets.summary", "scipy.stats")
+_ENGINE = ("startrack_core.learning.rater", "startrack_core.reviews.reading", "pages.widgets.summary")
 
 first_page_drawn = threading.Event()
 

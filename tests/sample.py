@@ -17,8 +17,8 @@ def finish_jobs(project):
 
 
 @functools.cache
-def _trained_home(tmp_path_factory):
-    home = tmp_path_factory.mktemp("sample")
+def _trained_home(run_folder):
+    home = run_folder / "trained sample"
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("STARTRACK_HOME", str(home))
         finish_jobs(open_sample())
@@ -28,6 +28,6 @@ def _trained_home(tmp_path_factory):
 @pytest.fixture
 def sample_project(tmp_path_factory, projects_folder):
     """The made-up hotels with a trained model, as a copy that a test may change."""
-    (trained,) = (folder for folder in _trained_home(tmp_path_factory).iterdir() if folder.is_dir())
+    (trained,) = (folder for folder in _trained_home(tmp_path_factory.getbasetemp()).iterdir() if folder.is_dir())
     shutil.copytree(trained, projects_folder / trained.name)
     return library.open_project(trained.name)

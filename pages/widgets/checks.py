@@ -11,7 +11,7 @@ from pages.widgets.charts import show
 from pages.widgets.downloads import download_table
 from pages.widgets.glossary import TERMS
 from pages.widgets.jobs import job_button
-from pages.widgets.measures import confusion_chart, measure_tables
+from pages.widgets.measures import confusion_chart, confusion_download, measure_tables, percent_column
 from pages.widgets.text import escape
 from pages.widgets.training import deep_notice, unavailable_methods
 from startrack_core.analysis.measures import MEASURES, Measures
@@ -99,15 +99,16 @@ def _show_result(name: str, table: pd.DataFrame) -> None:
         table = table.assign(method=table["method"].map(lambda method: METHODS[method].title))
     if name in _CHARTS:
         show(_CHARTS[name](table), table.attrs["conclusion"], height=300)
-    formats = {"exact": "percent", "within_one": "percent", "calibration_error": "percent", "bias": "%+.2f"}
     columns: dict[str, Any] = {
-        key: st.column_config.NumberColumn(title, help=meaning, format=formats.get(key, "%.3f"))
+        key: percent_column(title, meaning)
+        if key in ("exact", "within_one", "calibration_error")
+        else st.column_config.NumberColumn(title, help=meaning, format="%+.2f" if key == "bias" else "%.3f")
         for key, (title, meaning) in MEASURES.items()
     } | {
         "method": "Method",
         "test": st.column_config.TextColumn("Test", help=f"The usual check: {TERMS['held out']}"),
         "training_reviews": st.column_config.NumberColumn("Learned from", format="localized"),
-        "reduction": st.column_config.NumberColumn("Features kept", format="percent"),
+        "reduction": percent_column("Features kept"),
         "reviews": st.column_config.NumberColumn("Tested on", format="localized"),
         "seconds": st.column_config.NumberColumn("Seconds", format="%.1f", help="How long training took."),
     }
@@ -117,6 +118,7 @@ def _show_result(name: str, table: pd.DataFrame) -> None:
         with st.expander("Confusion table and all measures"):
             measures = Measures.from_json(table.attrs["measures"])
             confusion_chart(measures, "check confusion")
+            confusion_download(measures, "check")
             measure_tables(measures, "check")
 
 

@@ -29,6 +29,10 @@ def figure_text(key: str, value: float) -> str:
     return "–" if np.isnan(value) else format(value, _FORMATS.get(key, ".3f"))
 
 
+def percent_column(title: str, tooltip: str | None = None) -> Any:
+    return st.column_config.NumberColumn(title, help=tooltip, format="percent", step=0.001)
+
+
 def headline(measures: Measures) -> None:
     for place, key in zip(st.columns(len(HEADLINE)), HEADLINE, strict=True):
         name, meaning = MEASURES[key]
@@ -88,8 +92,11 @@ def confusion_chart(measures: Measures, key: str, on_click: Callable[[tuple[int,
         on_select=clicked if on_click else "ignore",
         selection_mode="points",
     )
-    table = pd.concat([counts.add_prefix("predicted "), shares.add_prefix("share predicted ")], axis=1).reset_index()
-    download_table(table, "confusion-table", key=f"{key} download")
+
+
+def confusion_download(measures: Measures, key: str) -> None:
+    parts = [measures.confusion().add_prefix("predicted "), measures.confusion(True).add_prefix("share predicted ")]
+    download_table(pd.concat(parts, axis=1).reset_index(), "confusion-table", key=f"{key} download")
 
 
 def measure_tables(measures: Measures, key: str) -> None:
@@ -122,7 +129,9 @@ def _overall(measures: Measures, key: str) -> None:
 def _by_level(measures: Measures, key: str) -> None:
     table = measures.by_level()
     shares = {
-        column: st.column_config.ProgressColumn(term.capitalize(), help=TERMS[term], format="percent", color=HIGH)
+        column: st.column_config.ProgressColumn(
+            term.capitalize(), help=TERMS[term], format="percent", step=0.001, color=HIGH
+        )
         for column in ("precision", "recall", "relaxed_precision")
         for term in [column.replace("_", " ")]
     }
@@ -143,9 +152,7 @@ def _ranking(measures: Measures, key: str) -> None:
     columns = {
         "least_reviews": st.column_config.NumberColumn("Products with at least", format="%d review(s)"),
         "products": st.column_config.NumberColumn("Products", format="localized"),
-        "kendall_distance": st.column_config.NumberColumn(
-            "Pairs in the wrong order", format="percent", help=TERMS["ranking error"]
-        ),
+        "kendall_distance": percent_column("Pairs in the wrong order", TERMS["ranking error"]),
     }
     st.dataframe(measures.ranking, hide_index=True, column_config=columns, placeholder="–", alt="Ranking errors")
     st.caption("Always guessing one level ties every pair, which scores 50%.")

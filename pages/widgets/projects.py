@@ -6,7 +6,7 @@ from pages.widgets.downloads import download_file
 from pages.widgets.errors import refusals_shown
 from pages.widgets.filters import current_filters
 from pages.widgets.text import escape
-from startrack_core.projects import jobs, library
+from startrack_core.projects import jobs, library, sample
 from startrack_core.projects.project import Project
 from startrack_core.projects.snapshot import Snapshot
 
@@ -26,9 +26,15 @@ def switch_project(project: Project) -> None:
     st.session_state[_OPEN] = (project.id, project.name)
 
 
+def receiving_project() -> Project | None:
+    """The project that new files go to; None if one will be made. An analyst's reviews never join the made-up ones."""
+    project = current_project()
+    return None if project is None or project.name == sample.NAME else project
+
+
 def ensure_project(name: str = "My reviews") -> Project:
-    """This tab's project, made now if there is none."""
-    project = current_project() or library.create_project(name)
+    """The receiving project, made now if there is none."""
+    project = receiving_project() or library.create_project(name)
     switch_project(project)
     return project
 
@@ -85,9 +91,7 @@ def sample_button(label: str = "Open the sample", primary: bool = False) -> None
     """One click opens made-up hotel reviews in a project of their own, and trains on them."""
     tooltip = "A few thousand made-up reviews of fictional hotels, in a project of their own."
     if st.button(label, icon=":material/science:", type="primary" if primary else "secondary", help=tooltip):
-        from startrack_core.projects.sample import open_sample
-
-        switch_project(open_sample())
+        switch_project(sample.open_sample())
         st.switch_page("pages/overview.py")
 
 

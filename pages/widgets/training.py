@@ -77,7 +77,7 @@ def choose_settings(snapshot: Snapshot, scope: str) -> dict[str, Any]:
         rules,
         index=rules.index(before.get("rule")),
         format_func=lambda name: name.replace("-", " ").capitalize() if name else _AUTOMATIC,
-        captions=["", *map(escape, RULES.values())],
+        captions=["Unbiased, unless the method has a way of its own.", *map(escape, RULES.values())],
         key=f"rule {scope}",
         persist_state="session",
         help="The model gives each star level a probability. This is how one predicted star is chosen from them.",

@@ -45,7 +45,7 @@ def compare_methods(
         candidate = clone(rater).set_params(method=method, rule=None, reduction=None)
         started = time.perf_counter()
         try:
-            held_out[method] = candidate.fit(reviews, reviews["rating"], step).held_out_
+            held_out[method] = _held_out(candidate, reviews, step)
         except StarTrackError as error:
             notes.append(f"{METHODS[method].title} was left out. {error}")
             continue
@@ -60,6 +60,15 @@ def compare_methods(
     if others:
         conclusion += f" Too close to call: {', '.join(close)}." if close else " Its lead is more than chance."
     return _concluded(table, conclusion, notes)
+
+
+def _held_out(rater: StarRater, reviews: pd.DataFrame, progress: Progress) -> pd.DataFrame:
+    """An out-of-fold prediction for every review, in order. A slow method's own `held_out_` is only a sample."""
+    rater.fit(reviews, reviews["rating"], portion(progress, 0, 0.7))
+    if len(rater.held_out_) == len(reviews):
+        return rater.held_out_
+    rating = rater.classes_[rater.scale_.nearest(reviews["rating"])]
+    return rater.rate(reviews, portion(progress, 0.7, 1)).assign(rating=rating)
 
 
 def _really_better(first: pd.DataFrame, second: pd.DataFrame) -> bool:

@@ -84,11 +84,15 @@ class Server:
 
     def wait_for_workers(self):
         """Until the server and the processes that it started have nothing left to do."""
+        server = psutil.Process(self.process.pid)
+
+        def seconds_used():
+            return sum(sum(each.cpu_times()[:4]) for each in (server, *server.children()))
 
         def is_idle():
-            server = psutil.Process(self.process.pid)
-            busy = server.cpu_percent(interval=1) > 20
-            return not busy and all(child.status() == psutil.STATUS_ZOMBIE for child in server.children())
+            before = seconds_used()
+            time.sleep(1)
+            return seconds_used() - before < 0.1
 
         wait_until(is_idle, "the workers")
 
@@ -146,6 +150,10 @@ class Tab:
     def see(self, text):
         """Wait for text, or a pattern, in the page's own area. Table cells count."""
         expect(self.main).to_contain_text(text)
+        return self.settle()
+
+    def see_no(self, text):
+        expect(self.main).not_to_contain_text(text)
         return self.settle()
 
     def choose(self, label, option):
