@@ -53,11 +53,10 @@ def rules(trials: Trials) -> None:
 
 
 def scarce(trials: Trials) -> None:
-    peers = [name for name in trials.peers if name != "VADER"]  # it learns only where to cut
     for size in FEW:
-        table = grid(["standard", *peers], trials.splits, partial(trials.error_with_few, size=size))
-        if peers:
-            gain = 1 - table.loc["standard"] / table.loc[peers].min()
+        table = grid(["standard", *trials.peers], trials.splits, partial(trials.error_with_few, size=size))
+        if trials.peers:
+            gain = 1 - table.loc["standard"] / table.loc[trials.peers].min()
             table = pd.concat([table, gain.map("{:.1%}".format).to_frame("standard's gain on the best peer").T])
         print_table(f"MAE^M after {size:,} training reviews, mean of {DRAWS} draws", table)
 

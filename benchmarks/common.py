@@ -59,7 +59,7 @@ def markdown_table(table: pd.DataFrame, digits: int = 3) -> str:
     | hotels | 0.412 | 10,508 |
     """
     if not isinstance(table.index, pd.RangeIndex):
-        table = table.reset_index(names=[name or "" for name in table.index.names])
+        table = table.reset_index(names=[name or "" for name in table.index.names], allow_duplicates=True)
 
     def cell(value: object) -> str:
         if pd.isna(value):

@@ -3,6 +3,7 @@
 import os
 import tempfile
 from collections.abc import Callable, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any, Protocol, Self
 
@@ -79,18 +80,23 @@ class VaderPeer:
 
     def fit(self, texts: Sequence[str], stars: ArrayLike) -> Self:
         self.levels_, counts = np.unique(np.asarray(stars, dtype=float), return_counts=True)
-        self.cuts_ = np.quantile(_compound(texts), np.cumsum(counts)[:-1] / counts.sum())
+        self.cuts_ = np.quantile([*map(_compound, texts)], np.cumsum(counts)[:-1] / counts.sum())
         return self
 
     def predict(self, texts: Sequence[str]) -> NDArray[np.float64]:
-        return self.levels_[np.searchsorted(self.cuts_, _compound(texts))]
+        return self.levels_[np.searchsorted(self.cuts_, [*map(_compound, texts)])]
 
 
-def _compound(texts: Sequence[str]) -> NDArray[np.float64]:
+@cache  # VADER is slow, and the accuracy benchmark asks it about the same reviews many times
+def _compound(text: str) -> float:
+    return float(_vader().polarity_scores(text)["compound"])
+
+
+@cache
+def _vader() -> Any:
     from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
-    analyzer = SentimentIntensityAnalyzer()
-    return np.array([analyzer.polarity_scores(text)["compound"] for text in texts])
+    return SentimentIntensityAnalyzer()
 
 
 PEERS: dict[str, Callable[[], Peer]] = {

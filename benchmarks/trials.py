@@ -52,7 +52,7 @@ class Trials:
     ) -> pd.DataFrame | None:
         if rater in PEERS:
             stars = self._peer_stars(rater, joined_texts(train), train["rating"].tolist(), joined_texts(test))
-            return test[["product", "rating"]].assign(predicted_stars=stars, expected_stars=stars, confidence=np.nan)
+            return test[["product", "rating"]].assign(predicted_stars=stars, expected_stars=stars, confidence=1.0)
         if unavailable_reason(rater, train):
             return None
         return rated(StarRater(rater, scale=scale_of(test), **settings).fit(train, train["rating"]), test)

@@ -3,7 +3,8 @@ import pandas as pd
 import pytest
 
 from startrack_core.errors import StarTrackError
-from startrack_core.learning import bert
+from startrack_core.language.texts import as_texts
+from startrack_core.learning import bert, methods
 
 TEXTS = ["Superb, I love it!", "Schrecklich, nie wieder.", "It is all right, nothing special, and the strap is thin."]
 
@@ -17,7 +18,7 @@ def cache_folder(tmp_path, monkeypatch):
 @pytest.fixture
 def reads(require, monkeypatch):
     """The texts that reach the network."""
-    require(not bert.missing_extra(), "the deep extra is not installed")
+    require(not methods.unavailable_reason("deep"), "the deep extra is not installed")
     seen, read = [], bert._read
     monkeypatch.setattr(bert, "_read", lambda texts, *model: seen.extend(texts) or read(texts, *model))
     return seen
@@ -44,28 +45,31 @@ def test_each_review_is_read_once_and_no_text_is_kept(reads, cache_folder):
 
 
 def test_answers_do_not_depend_on_the_batch(reads, monkeypatch, tmp_path):
-    together = bert.log_probabilities(TEXTS)
+    texts = [*TEXTS, "Awful, I hate it.", "Fine, I like it!", "Good value. " * 200]
+    together = bert.log_probabilities(texts)
     monkeypatch.setenv("STARTRACK_CACHE", str(tmp_path / "other"))
-    alone = np.vstack([bert.log_probabilities([text]) for text in TEXTS])
-    assert len(reads) == 2 * len(TEXTS)
+    alone = np.vstack([bert.log_probabilities([text]) for text in texts])
+    assert len(reads) == 2 * len(texts)
     np.testing.assert_allclose(alone, together, atol=1e-4)
 
 
 def test_a_cancelled_run_keeps_what_it_had_read(reads):
     def cancel(stage, done):
         if stage.startswith("Reading"):
+            reads.clear()
             raise KeyboardInterrupt
 
-    fields = pd.DataFrame({"text": TEXTS})
+    fields = as_texts(TEXTS)
     assert bert.reading_seconds(fields) > 0
     with pytest.raises(KeyboardInterrupt):
         bert.log_probabilities(TEXTS, cancel)
-    assert bert.reading_seconds(fields) == 0
-    assert bert.download_bytes() == 0
+    bert.log_probabilities(TEXTS)
+    assert 0 < len(reads) < len(TEXTS)
+    assert bert.reading_seconds(fields) == bert.download_bytes() == 0
 
 
 def test_without_the_extra_the_message_says_what_to_install(monkeypatch):
-    monkeypatch.setattr(bert, "find_spec", lambda package: None)
+    monkeypatch.setattr(methods, "find_spec", lambda package: None)
     assert bert.download_bytes() > 600e6
     with pytest.raises(StarTrackError, match=r"pip install .*\[deep\]"):
         bert.log_probabilities(TEXTS)
