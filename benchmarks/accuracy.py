@@ -83,7 +83,10 @@ def ranking(trials: Trials) -> None:
 def ablation(trials: Trials) -> None:
     lexicons = {f"without {info.name}": {"lexicons": _without(LEXICONS, key)} for key, info in LEXICONS.items()}
     lexicons["without any lexicon"] = {"lexicons": ()}
-    settings = {f"without {family}": {"families": _without(FAMILIES, family)} for family in FAMILIES} | lexicons
+    settings: dict[str, dict[str, Any]] = {
+        f"without {family}": {"families": _without(FAMILIES, family)} for family in FAMILIES
+    }
+    settings |= lexicons
 
     def rise(row: str, name: str) -> str:
         return rise_with_interval(trials.run("standard", name, **settings[row]), trials.run("standard", name))
