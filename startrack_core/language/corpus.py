@@ -25,6 +25,7 @@ class Corpus(NamedTuple):
     opens: Array  # whether it opens a sentence,
     classes: Array  # and its class in the grammar
     roles: Array  # for each word: its closed classes,
+    stems: Array  # the key of its stem,
     labels: Array  # its tags, by part of speech and view,
     valences: Array  # and its valence, by part of speech and lexicon
     symbol_keys: Array  # the keys of the words, and after them those of the labels
@@ -42,7 +43,7 @@ def analyse(tokens: Tokens, lexicons: LexiconTables) -> Corpus:
     )
     phrases = find_phrases(classes, tokens.opens_sentence, tokens.words, roles)
     return Corpus(
-        tokens.bounds, tokens.words, tokens.opens_sentence, classes, roles, labels, valences,
+        tokens.bounds, tokens.words, tokens.opens_sentence, classes, roles, vocabulary.stems, labels, valences,
         np.concatenate([vocabulary.keys, lexicons.label_keys]), lexicons.flipped,
         phrases, np.searchsorted(phrases[:, 0], tokens.bounds),
     )  # fmt: skip

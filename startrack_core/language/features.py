@@ -13,17 +13,20 @@ from startrack_core.language import words as role
 from startrack_core.language.compiled import Array, kernel, step
 from startrack_core.language.corpus import N_FIELDS, Corpus, part_of_speech
 from startrack_core.language.keys import SEED, KeyTable, extend
-from startrack_core.language.lexicon_tables import FLIP, N_VIEWS
+from startrack_core.language.lexicon_tables import APPRAISAL_VIEW, DECREASE, FLIP, N_VIEWS
+from startrack_core.language.lexicons import LEXICONS
 from startrack_core.reviews.schema import TEXT_FIELDS
 
 FEATURES_VERSION = 1
-WORD, PAIR, TRIPLE, NEGATED, OPENING, CLOSING, PHRASE, LM = range(8)
+WORD, PAIR, TRIPLE, NEGATED, OPENING, CLOSING, STEM, LINKED, TAGGED, PHRASE, LM = range(11)
 FIELD_COPIES = 15  # no family of its own: title, pros and cons each repeat their features under their own keys
 FAMILIES = {
     "words": (WORD,),
     "n-grams": (PAIR, TRIPLE),
     "negation": (NEGATED,),
     "position": (OPENING, CLOSING),
+    "stems": (STEM, LINKED),  # of each content word, and of each two in a row, whatever stands between them
+    "tagged pairs": (TAGGED,),  # word pairs with the appraisal lexicon's tags in place of its words
     "phrases": (PHRASE,),
     "lm": (LM,),
     "fields": (FIELD_COPIES,),
@@ -31,7 +34,9 @@ FAMILIES = {
 AS_WRITTEN = N_VIEWS  # the view of a canonical phrase that no lexicon has rewritten
 NEGATION_REACH = 5
 _OPENING_TOKENS, _CLOSING_TOKENS = 8, 12
-_TEXT = TEXT_FIELDS.index("text")
+_MOST_PER_TOKEN = 7
+_APPRAISAL_BIT = LEXICONS["appraisal"].bit
+TEXT = TEXT_FIELDS.index("text")
 _FIELD_BITS, _LOW_BITS = np.uint64(2), np.uint64(6)
 
 
@@ -50,10 +55,10 @@ class Occurrences(NamedTuple):
 
 def extract(corpus: Corpus, families: Iterable[str], *, origins: bool = False) -> Occurrences:
     wanted = sum(1 << family for name in families for family in FAMILIES.get(name, ()))
-    most = np.diff(corpus.bounds) * OPENING + np.diff(corpus.phrase_bounds) * (N_VIEWS + 1)
+    most = np.diff(corpus.bounds) * _MOST_PER_TOKEN + np.diff(corpus.phrase_bounds) * (N_VIEWS + 1)
     most += np.minimum(np.diff(corpus.bounds), _CLOSING_TOKENS) * 2
     by_field = most.reshape(N_FIELDS, -1).sum(axis=1)
-    room = 2 * by_field.sum() - by_field[_TEXT]
+    room = 2 * by_field.sum() - by_field[TEXT]
     found = Occurrences(
         np.empty(room, np.uint64),
         np.zeros(len(most) // N_FIELDS + 1, np.int64),
@@ -71,7 +76,7 @@ def family_of(keys: Array) -> Array:
 
 def field_of(keys: Array) -> Array:
     """The position in `TEXT_FIELDS` of a field's own copy; a pooled feature counts as the text's."""
-    return np.asarray(keys & np.uint64(3), np.uint8) ^ np.uint8(_TEXT)
+    return np.asarray(keys & np.uint64(3), np.uint8) ^ np.uint8(TEXT)
 
 
 @step
@@ -103,7 +108,7 @@ def _rewrite(
         if label == FLIP and not flip:
             flip = True
         elif label:
-            judged |= label > FLIP + 2
+            judged |= label > DECREASE
             if label != FLIP:  # two flips cancel
                 out[length] = len(labels) + (flipped[label] if flip else label)
                 length += 1
@@ -136,14 +141,14 @@ def phrase_symbols(corpus: Corpus, origins: Array) -> Array:
 def _extract(corpus: Corpus, wanted: int, keys: Array, bounds: Array, lexicons: Array, origins: Array) -> None:
     words, opens, roles, symbol_keys = corpus.words, corpus.opens, corpus.roles, corpus.symbol_keys
     phrases, classes, labels, flipped = corpus.phrases, corpus.classes, corpus.labels, corpus.flipped
-    symbols = np.empty(grammar.LONGEST_PHRASE, np.int32)
+    stems, symbols = corpus.stems, np.empty(grammar.LONGEST_PHRASE, np.int32)
     n_reviews, count = len(bounds) - 1, 0
     for review in range(n_reviews):
         for field in range(N_FIELDS):
             passage, first_of_passage = field * n_reviews + review, count
             start, stop = corpus.bounds[passage], corpus.bounds[passage + 1]
-            before = pair = SEED
-            negated_until = -1
+            before = pair = stem = tagged = SEED
+            negated_until, was_tagged = -1, False
             for token in range(start, stop):
                 word = np.uint32(words[np.uint64(token)])
                 key = symbol_keys[word]
@@ -159,9 +164,22 @@ def _extract(corpus: Corpus, wanted: int, keys: Array, bounds: Array, lexicons: 
                         negated_until = -1
                     elif wanted >> NEGATED & 1:
                         count = _emit(keys, origins, count, before, NEGATED, token)
+                if opens[token]:
+                    stem = SEED
+                if wanted >> STEM & 1 and not roles[word] & role.NO_CONTENT:
+                    linked, stem = extend(stem, stems[word]), extend(SEED, stems[word])
+                    count = _emit(keys, origins, count, extend(stem, token <= negated_until), STEM, token)
+                    count = _emit(keys, origins, count, linked, LINKED, token)
+                part = part_of_speech(labels, word, classes[np.uint64(token)], APPRAISAL_VIEW)
+                label = labels[word, part, APPRAISAL_VIEW] if part >= 0 else 0
+                symbol = symbol_keys[len(labels) + label] if label > DECREASE else key
+                if wanted >> TAGGED & 1 and (was_tagged or label > DECREASE):
+                    lexicons[count] = _APPRAISAL_BIT
+                    count = _emit(keys, origins, count, extend(tagged, symbol), TAGGED, token)
+                tagged, was_tagged = extend(SEED, symbol), label > DECREASE
                 if roles[word] & role.NEGATOR:
                     negated_until = token + NEGATION_REACH
-                if wanted >> OPENING & 1 and field == _TEXT:
+                if wanted >> OPENING & 1 and field == TEXT:
                     if token < start + _OPENING_TOKENS:
                         count = _emit(keys, origins, count, before, OPENING, token)
                     if token >= stop - _CLOSING_TOKENS:
@@ -185,9 +203,9 @@ def _extract(corpus: Corpus, wanted: int, keys: Array, bounds: Array, lexicons: 
                         count = _emit(keys, origins, count, key, family, phrase * (N_VIEWS + 1) + view)
                     if family == LM:
                         lexicons[same] |= 1 << view // 2
-            if wanted >> FIELD_COPIES & 1 and field != _TEXT:
+            if wanted >> FIELD_COPIES & 1 and field != TEXT:
                 for pooled in range(first_of_passage, count):
-                    low_bits = keys[pooled] & np.uint64(63) | np.uint64(field ^ _TEXT)
+                    low_bits = keys[pooled] & np.uint64(63) | np.uint64(field ^ TEXT)
                     keys[count] = extend(keys[pooled], field) >> _LOW_BITS << _LOW_BITS | low_bits
                     lexicons[count] = lexicons[pooled]
                     if len(origins):

@@ -1,6 +1,6 @@
 """The phrase grammar: which adjectives are said of which nouns.
 
-AP = RB* (JJ participle? | participle)    ATT = AP (("," | CC) AP)*    NP = DT* (NN NN? | JJ NN)
+AP = RB* (JJ participle? | participle)    ATT = AP (("," | CC) AP)*    NP = DT* (NN NN? NN? | JJ NN)
 A = ATT NP    B = NP VERB ATT    C = "have" DT? ATT NP
 """
 
@@ -17,8 +17,10 @@ AP_START, AP_END, NOUNS_START, NOUNS_END, OUTER_NEGATOR = range(5)
 _BY_PREFIX = {"VBN": PARTICIPLE, "VBG": PARTICIPLE, "VB": VERB, "JJ": JJ, "RB": RB, "NN": NN, "DT": DT, "CC": JOINER}
 _CLASS_OF_TAG = np.array([_BY_PREFIX.get(tag, _BY_PREFIX.get(tag[:2], OTHER)) for tag in TAGS], np.uint8)
 _NOUN, _PROPER_NOUN, _POSSESSIVE, _PREPOSITION = (TAGS.index(tag) for tag in ("NN", "NNP", "POS", "IN"))
+_GERUND = TAGS.index("VBG")
+_ATTRIBUTE_MAY_FOLLOW = np.isin(np.arange(OTHER + 1), (JJ, RB, DT))
 _MOST_ADVERBS, _MOST_IN_A_LIST = 4, 12  # no sentence needs more, and the work stays linear on any text
-LONGEST_PHRASE = _MOST_ADVERBS + 5
+LONGEST_PHRASE = _MOST_ADVERBS + 6
 
 
 @step
@@ -51,6 +53,10 @@ def word_classes(words: Array, tags: Array, opens: Array, roles: Array, judges: 
             found = RB if roles[word] & (role.DEGREE | role.NEGATOR) else JJ
         elif judges[word] and (found == RB or tag == _NOUN) and _is_adjective_here(tags, opens, token):
             found = JJ
+        elif roles[word] & role.FILLER and (found == NN or found == JJ):  # noqa: SIM109
+            found = OTHER  # a lower-case "i" is no noun, and "other" no opinion
+        elif tag == _GERUND and not judges[word] and (opens[token] or not _ATTRIBUTE_MAY_FOLLOW[classes[token - 1]]):
+            found = VERB  # "taking pictures" says nothing of the pictures
         classes[token] = found
     return classes
 
@@ -98,7 +104,7 @@ def _noun_phrase(classes: Array, start: int, stop: int) -> tuple[int, int]:
         at += 1
     first, noun_follows = _class_at(classes, at, stop), _class_at(classes, at + 1, stop) == NN
     if first == NN:
-        return at, at + 1 + noun_follows
+        return at, at + 1 + noun_follows + (noun_follows and _class_at(classes, at + 2, stop) == NN)
     return at, at + 2 if first == JJ and noun_follows else 0
 
 

@@ -19,6 +19,7 @@ from startrack_core.language.lexicon_tables import LexiconTables, lexicon_tables
 from startrack_core.language.texts import Reviews, Texts, as_texts
 from startrack_core.language.tokens import tokenize
 from startrack_core.language.tone import phrase_tones
+from startrack_core.language.words import NO_CONTENT
 from startrack_core.reviews.schema import TEXT_FIELDS
 
 PHRASE_PARTS = ("opinion", "modifier", "noun")
@@ -51,9 +52,18 @@ class Passages:
         """The first and last token of each occurrence."""
         families = family_of(keys)
         first, last = origins - np.where(families <= family.TRIPLE, families, 0), origins.copy()
+        for kind in {family.LINKED, family.TAGGED}.intersection(np.unique(families).tolist()):
+            first[families == kind] = self._partners(kind)[origins[families == kind]]
         phrasal = families >= family.PHRASE
         first[phrasal], last[phrasal] = (ends[origins[phrasal] // (AS_WRITTEN + 1)] for ends in self.phrase_tokens)
         return first, last
+
+    def _partners(self, kind: int) -> Array:
+        """For each token, the one before it in a pair of this family; itself where it has none."""
+        tokens = np.arange(len(self.corpus.words))
+        eligible = (self.corpus.roles[self.corpus.words] & NO_CONTENT == 0) | (kind == family.TAGGED)
+        before = np.maximum.accumulate(np.r_[-1, np.where(eligible, tokens, -1)[:-1]])
+        return np.where(before >= np.maximum.accumulate(tokens * self.corpus.opens), before, tokens)
 
     def names(self, keys: Array, origins: Array) -> list[str]:
         families = family_of(keys)

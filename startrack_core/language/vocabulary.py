@@ -13,6 +13,7 @@ EXACT, SUFFIX, INITIAL, LOWER, LOWER_SUFFIX = range(5)
 ORDINARY, HYPHENATED, YEAR, NUMBER, EMBLEM, MARK = range(6)  # shapes; an emblem is an emoji or an ideograph
 
 _HYPHEN = ord("-")
+_STEM_LENGTH = 5
 _FULL_FORMS = {"n't": "not", "N'T": "not", "ca": "can", "Ca": "can", "wo": "will", "Wo": "will"}
 
 
@@ -23,13 +24,15 @@ class Vocabulary:
     forms: Array  # keys of the word as written, of its last three and first characters, and in lower case
     shapes: Array
     keys: Array  # what features know the word by: in lower case, with "n't" as "not"
+    stems: Array  # the same for its first five characters
 
     @classmethod
     def of(cls, data: Array, spellings: Array) -> "Vocabulary":
-        forms, shapes = _describe(data, spellings, *characters())
+        forms, shapes, stems = _describe(data, spellings, *characters())
         clipped, full_keys = _full_forms()
         found = clipped.find(forms[:, EXACT])
-        return cls(data, spellings, forms, shapes, np.where(found < 0, forms[:, LOWER], full_keys[found]))
+        keys, stems = (np.where(found < 0, own, full_keys[found]) for own in (forms[:, LOWER], stems))
+        return cls(data, spellings, forms, shapes, keys, stems)
 
     def __len__(self) -> int:
         return len(self.keys)
@@ -52,9 +55,9 @@ def _full_forms() -> tuple[KeyTable, Array]:
 
 
 @kernel
-def _describe(data: Array, spellings: Array, kinds: Array, plain: Array, lower: Array) -> tuple[Array, Array]:
+def _describe(data: Array, spellings: Array, kinds: Array, plain: Array, lower: Array) -> tuple[Array, Array, Array]:
     forms = np.empty((len(spellings), 5), np.uint64)
-    shapes = np.empty(len(spellings), np.uint8)
+    shapes, stems = np.empty(len(spellings), np.uint8), np.empty(len(spellings), np.uint64)
     for word in range(len(spellings)):
         at, stop = spellings[word, 0], spellings[word, 1]
         exact = lowered = SEED
@@ -65,6 +68,8 @@ def _describe(data: Array, spellings: Array, kinds: Array, plain: Array, lower: 
             third_last, second_last, last = second_last, last, plain[point]
             first = first if length else last
             exact, lowered = extend(exact, last), extend(lowered, lower[last])
+            if length < _STEM_LENGTH:
+                stems[word] = lowered
             length, digits, hyphenated = length + 1, digits + (kinds[last] == DIGIT), hyphenated or last == _HYPHEN
         suffix = lower_suffix = SEED
         for point in (np.int64(third_last), np.int64(second_last), np.int64(last)):
@@ -80,4 +85,4 @@ def _describe(data: Array, spellings: Array, kinds: Array, plain: Array, lower: 
             shapes[word] = ORDINARY
         else:
             shapes[word] = EMBLEM if kinds[first] == SYMBOL and first >= 0x80 else MARK
-    return forms, shapes
+    return forms, shapes, stems

@@ -10,6 +10,7 @@ from startrack_core.language.keys import KeyTable, word_keys
 from startrack_core.language.vocabulary import MARK, Vocabulary
 
 NEGATOR, DEGREE, BE, HAVE, COMMA, CONTRAST, PUNCTUATION, FILLER = (1 << bit for bit in range(8))
+NO_CONTENT = BE | HAVE | PUNCTUATION | FILLER
 
 _WORDS = {
     NEGATOR: """not no never cannot without hardly barely scarcely neither nor nothing none nobody nowhere

@@ -65,6 +65,7 @@ class StarRater(BaseEstimator):
     ----------
     scale_, classes_ : the levels, in the order of `predict_proba`'s columns.
     held_out_ : the training reviews' rating, fold, group (product) and out-of-fold `rate` columns.
+    n_reviews_ : how many reviews it was trained on.
     fields_ : the text fields that training saw.
     notes_ : what the user should know about the training.
     """
@@ -104,7 +105,7 @@ class StarRater(BaseEstimator):
         scored = scorer.fit(prepared.lesson, portion(progress, 0.05, 0.9))
         progress("Working out how sure each prediction is", 0.9)
         self._adopt(settings, prepared.scale, prepared.prints, prepared.lesson.fold)
-        self.scorer_, self.notes_ = scorer, prepared.notes
+        self.scorer_, self.notes_, self.n_reviews_ = scorer, prepared.notes, len(prepared.rows)
         self.fields_ = tuple(np.array(TEXT_FIELDS)[prepared.lesson.texts.filled().any(axis=0)].tolist())
         products = reviews["product"] if isinstance(reviews, pd.DataFrame) and "product" in reviews else None
         groups = np.zeros(len(texts), int) if products is None else products.factorize()[0]
@@ -146,7 +147,7 @@ class StarRater(BaseEstimator):
     def _fit_pretrained(self) -> Self:
         settings, nothing = self._settings(_PRETRAINED_SCALE), np.empty(0, np.int8)
         self._adopt(settings, _PRETRAINED_SCALE, nothing.astype(np.uint64), nothing)
-        self.scorer_, self.fields_ = method_named(self.method).scorer(settings), TEXT_FIELDS
+        self.scorer_, self.fields_, self.n_reviews_ = method_named(self.method).scorer(settings), TEXT_FIELDS, 0
         self.notes_ = [f"With under {MIN_RATED} rated reviews, the pretrained model is used as it is, unchecked."]
         self.calibrator_ = Calibrator.passing_on(settings.n_levels)
         self.decision_ = Decision(self.rule or "balanced", np.ones(settings.n_levels))
@@ -230,6 +231,7 @@ class StarRater(BaseEstimator):
             "rule": self.rule,
             "scale": asdict(self.scale_),
             "versions": {"startrack": version("startrack"), "features": features.FEATURES_VERSION} | editions,
+            "reviews": self.n_reviews_,
             "fields": self.fields_,
             "notes": self.notes_,
             "decision": {"rule": self.decision_.rule, "lift": self.decision_.lift},
@@ -257,7 +259,7 @@ class StarRater(BaseEstimator):
                 scale=scale, families=settings.families, random_state=settings.seed,
             )  # fmt: skip
             rater._adopt(settings, scale, arrays["fingerprints"], arrays["folds"])
-            rater.fields_, rater.notes_ = tuple(facts["fields"]), facts["notes"]
+            rater.fields_, rater.notes_, rater.n_reviews_ = tuple(facts["fields"]), facts["notes"], facts["reviews"]
             rater.calibrator_ = Calibrator(arrays["calibrator"])
             rater.decision_ = Decision(weights=arrays["level_weights"], **facts["decision"])
             rater.held_out_ = pd.DataFrame(_within(arrays, "held_out/"))

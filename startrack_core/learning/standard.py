@@ -1,7 +1,5 @@
 """The default method: one SVM a threshold on every family of features, beside the lexicons' totals."""
 
-from itertools import product
-
 import numpy as np
 import pandas as pd
 
@@ -12,27 +10,19 @@ from startrack_core.language.texts import Texts
 from startrack_core.learning import totals
 from startrack_core.learning.featuriser import Counted, Featuriser, by_model
 from startrack_core.learning.folds import FINAL, N_FOLDS
-from startrack_core.learning.lanes import LANES
 from startrack_core.learning.scorer import FoldOf, Lesson, Scored, Settings, State
 from startrack_core.learning.selection import best_share, penetration, ranked_features
 from startrack_core.learning.threshold_svms import Problem, solve
 from startrack_core.progress import Progress, portion
 
-P = dict(
-    C=0.5,
-    passes=4,
-    idf=1.0,
-    nb=1.0,
-    alpha=1.0,
-    balance=1.0,
-    norm=0.5,
-    pad=20,
-    spread=2.0,
-    fam={},
-    field=1.0,
-    dspread=0.3,
-    mindf=2,
-)
+_USUAL_COST, _OTHER_COSTS = 0.4, (0.12, 1.3)
+_MOST_TO_TRY_COSTS = 3_000  # with more reviews the cost hardly matters, and the usual one is taken
+_CLEARLY_BETTER = 0.015  # a smaller lead over the usual cost is chance
+_PASSES = 3
+_RARITY_POWER, _SKEW_POWER, _LENGTH_POWER = 1.7, 0.9, 0.45
+_FAMILY_GAINS = {features.WORD: 1.2, features.TRIPLE: 0.8, features.PHRASE: 0.5, features.LM: 0.5}
+_OWN_FIELD_GAIN = 1.3
+_MARGIN_SPREAD = 0.8
 
 
 class StandardScorer:
@@ -43,54 +33,47 @@ class StandardScorer:
 
     def fit(self, lesson: Lesson, progress: Progress) -> Scored:
         batches = self.featuriser.learn(lesson, portion(progress, 0, 0.5))
-        return self.fit_counted(lesson, batches, progress)
-
-    def fit_counted(self, lesson: Lesson, batches: list[Counted], progress: Progress) -> Scored:
-        counts = Counts.stack([batch.counts for batch in batches])
-        holders, n_levels = self.featuriser.holders(counts, lesson), self.settings.n_levels
-        norms = np.concatenate([_norms(batch) for batch in batches])
-        kinds = lesson.fold.astype(int) * n_levels + lesson.levels
-        random = np.random.default_rng(self.settings.seed)
-        order = np.concatenate([random.permutation(len(kinds)) for _ in range(P["passes"])])
-        wanted = list(product(range(N_FOLDS), range(n_levels - 1)))
-        groups = [wanted[start : start + LANES] for start in range(0, len(wanted), LANES)]
-
-        def solved(group: list[tuple[int, int]]) -> Array:
-            problems = {fold: self._problems(holders[fold], fold, norms) for fold in {fold for fold, _ in group}}
-            return solve(counts, norms, kinds, order, [problems[fold][threshold] for fold, threshold in group])
-
-        parts = []
-        progress("Learning what parts each star from the next", 0.55)
-        for part in in_threads(solved, groups):
-            parts.append(part.astype(np.float16))
-            progress("Learning what parts each star from the next", 0.55 + 0.4 * len(parts) / len(groups))
-        self._adopt(np.concatenate(parts).reshape(N_FOLDS, n_levels - 1, -1))
+        counts, norms = Counts.stack([batch.counts for batch in batches]), np.concatenate(list(map(_norms, batches)))
         self.stand_ins = totals.stand_ins(np.concatenate([batch.profile for batch in batches]))
-        return self.featuriser.score_counted(batches, lesson.fold, self._scores)
+        holders, n_levels = self.featuriser.holders(counts, lesson), self.settings.n_levels
+        gains = _prior_gains(self.featuriser.keys)
+        by_fold = in_threads(lambda fold: self._problems(holders[fold], fold, gains, norms), range(N_FOLDS))
+        problems = [problem for own in by_fold for problem in own]
+        kinds, random = lesson.fold.astype(int) * n_levels + lesson.levels, np.random.default_rng(self.settings.seed)
+        order = np.concatenate([random.permutation(len(kinds)) for _ in range(_PASSES)])
+        costs = (_USUAL_COST, *_OTHER_COSTS) if len(kinds) <= _MOST_TO_TRY_COSTS else (_USUAL_COST,)
+        trials = []
+        for number, cost in enumerate(costs):
+            step = portion(progress, 0.55 + 0.45 * number / len(costs), 0.55 + 0.45 * (number + 1) / len(costs))
+            weights = solve(counts, norms, kinds, order, problems, cost, step).reshape(N_FOLDS, n_levels - 1, -1)
+            self._adopt(weights)
+            trials.append((weights, self.featuriser.score_counted(batches, lesson.fold, self._scores)))
+        merits = np.array([_agreement(scored.scores[:, : n_levels - 1], lesson) for _, scored in trials])
+        merits[0] += _CLEARLY_BETTER
+        weights, scored = trials[merits.argmax()]
+        if weights is not self.fold_weights:
+            self._adopt(weights)
+        return scored
 
-    def _problems(self, holders: Array, fold: int, norms: Array) -> list[Problem]:
+    def _problems(self, holders: Array, fold: int, gains: Array, norms: Array) -> list[Problem]:
         """One fold's SVMs. Features are scaled by their rarity, and by how unevenly they fall about the threshold."""
         n_levels = self.settings.n_levels
-        up_to = np.cumsum(holders.T, axis=0, dtype=np.float32)
+        up_to = np.cumsum(np.ascontiguousarray(holders.T, np.float32), axis=0)
         reviews, n_reviews = up_to[-1, :-1], max(up_to[-1, -1], 1)
-        kept = reviews >= P["mindf"]
+        kept = reviews >= 2
         if self.settings.reduction:
             kept = np.isin(np.arange(len(kept)), best_share(ranked_features(holders), self.settings.reduction))
-        rarity = kept * (1 + np.log((1 + n_reviews) / (1 + reviews))) ** (2 * P["idf"])
-        keys = self.featuriser.keys
-        for f, w in P["fam"].items():
-            rarity[features.family_of(keys) == f] *= w
-        rarity[features.field_of(keys) != 1] *= P["field"]
-        rarity /= max((rarity * reviews).sum() / n_reviews / np.mean(norms**2), 1e-9)
+        gains = gains * kept * (1 + np.log((1 + n_reviews) / (1 + reviews))) ** _RARITY_POWER
+        gains /= max((gains * reviews).sum() / n_reviews / np.mean(norms**2), 1e-9)  # a usual review has length 1
         problems = []
         for threshold in range(n_levels - 1):
-            below, above = up_to[threshold, :-1] + P["alpha"], reviews - up_to[threshold, :-1] + P["alpha"]
-            skew = np.abs(np.log(above / below * (below[kept].sum() + 1) / (above[kept].sum() + 1)))
+            below, above = up_to[threshold, :-1] + 1, reviews - up_to[threshold, :-1] + 1
+            skew = np.abs(np.log(above / below * ((below * kept).sum() + 1) / ((above * kept).sum() + 1)))
             is_above = np.arange(n_levels) > threshold
             side = np.where(is_above, n_reviews - up_to[threshold, -1], up_to[threshold, -1])
-            costs = np.tile(P["C"] * (n_reviews / (2 * np.maximum(side, 1))) ** P["balance"], (N_FOLDS, 1))
+            costs = np.tile(n_reviews / (2 * np.maximum(side, 1)), (N_FOLDS, 1))
             costs[fold] = 0
-            problems.append(Problem(np.tile(2.0 * is_above - 1, N_FOLDS), costs.ravel(), rarity * skew ** P["nb"]))
+            problems.append(Problem(np.tile(2.0 * is_above - 1, N_FOLDS), costs.ravel(), gains * skew**_SKEW_POWER))
         return problems
 
     def _adopt(self, fold_weights: Array) -> None:
@@ -115,7 +98,7 @@ class StandardScorer:
         return totals.totals(batch.profile, self.stand_ins) * ("totals" in self.settings.families)
 
     def spreads(self) -> Array:
-        return np.r_[np.full(self.settings.n_levels - 1, P["spread"]), totals.SPREADS * P["dspread"]]
+        return np.r_[np.full(self.settings.n_levels - 1, _MARGIN_SPREAD), totals.SPREADS]
 
     def own_levels(self, scores: Array) -> None:
         return None
@@ -149,4 +132,15 @@ class StandardScorer:
 
 def _norms(batch: Counted) -> Array:
     """By a review's length rather than its known features, so that no fold's vocabulary enters into it."""
-    return np.asarray(((batch.occurrences + P["pad"]) / 100) ** P["norm"] * 10, np.float32)
+    return np.asarray((batch.occurrences + 20) ** _LENGTH_POWER, np.float32)
+
+
+def _prior_gains(keys: Array) -> Array:
+    gains = np.array([_FAMILY_GAINS.get(family, 1) for family in range(features.LM + 1)])[features.family_of(keys)]
+    return np.asarray(gains * np.where(features.field_of(keys) == features.TEXT, 1, _OWN_FIELD_GAIN), np.float32)
+
+
+def _agreement(margins: Array, lesson: Lesson) -> float:
+    """The correlation of the out-of-fold margins with the levels, which the margins' size does not change."""
+    total, levels = margins.sum(axis=1) - margins.sum(axis=1).mean(), lesson.levels - lesson.levels.mean()
+    return float((total * levels).sum() / (np.sqrt((total**2).sum() * (levels**2).sum()) + 1e-9))

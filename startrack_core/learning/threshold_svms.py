@@ -8,12 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from startrack_core.language.compiled import Array, kernel
+from startrack_core.language.compiled import Array, in_threads, kernel
 from startrack_core.language.counts import Counts
 from startrack_core.learning.featuriser import TERM_WEIGHTS
 from startrack_core.learning.lanes import LANES, filled, lane_rows, load, multiply_add, store
+from startrack_core.progress import Progress
 
 _INTERCEPT_GAIN = 0.05
+_STAGE = "Learning what parts each star from the next"
 
 
 class Problem(NamedTuple):
@@ -24,19 +26,35 @@ class Problem(NamedTuple):
     gains: Array  # the square of each feature's scale; zero leaves it out
 
 
-def solve(counts: Counts, norms: Array, kinds: Array, order: Array, problems: Sequence[Problem]) -> Array:
+def solve(
+    counts: Counts,
+    norms: Array,
+    kinds: Array,
+    order: Array,
+    problems: Sequence[Problem],
+    cost: float,
+    progress: Progress,
+) -> Array:
     """Problem x feature: the weights of the unscaled features, and last the intercept.
 
-    There may be up to `LANES` problems. `order` lists the reviews to visit, one pass after another.
+    `order` lists the reviews to visit, one pass after another.
     """
-    n_features = len(problems[0].gains)
-    # A feature's weights and its gains are neighbours in memory, as they are always needed together.
-    rows, signs, costs = lane_rows(2 * n_features + 2), *np.zeros((2, len(problems[0].signs), LANES), np.float32)
-    used = slice(len(problems))
-    signs[:, used], costs[:, used], rows[1:-2:2, used] = (np.transpose(part) for part in zip(*problems, strict=True))
-    rows[-1] = _INTERCEPT_GAIN
-    _descend(*counts, TERM_WEIGHTS, norms.astype(np.float32), kinds, order, signs, costs, rows)
-    return rows[::2, used].T
+
+    def solved(group: Sequence[Problem]) -> Array:
+        used, (signs, costs) = slice(len(group)), np.zeros((2, len(group[0].signs), LANES), np.float32)
+        # A feature's weights and its gains are neighbours in memory, as they are always needed together.
+        rows = lane_rows(2 * len(group[0].gains) + 2)
+        signs[:, used], costs[:, used], rows[1:-2:2, used] = (np.transpose(part) for part in zip(*group, strict=True))
+        rows[-1] = _INTERCEPT_GAIN
+        _descend(*counts, TERM_WEIGHTS, norms, kinds, order, signs, costs * cost, rows)
+        return rows[::2, used].astype(np.float16).T  # three digits are enough, and halve the model file
+
+    groups, parts = [problems[start : start + LANES] for start in range(0, len(problems), LANES)], []
+    progress(_STAGE, 0)
+    for part in in_threads(solved, groups):
+        parts.append(part)
+        progress(_STAGE, len(parts) / len(groups))
+    return np.concatenate(parts)
 
 
 @kernel

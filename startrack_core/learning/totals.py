@@ -11,6 +11,7 @@ from startrack_core.reviews.schema import TEXT_FIELDS
 
 USUAL, IMPUTED = range(2)
 _ALWAYS = 0.98
+_SPREAD = 0.14
 _TONE, _LENGTH = "overall tone in the lexicons", "length of the review"
 _APART = [TEXT_FIELDS.index(name) for name in ("title", "pros", "cons")]
 
@@ -44,7 +45,7 @@ def _described(profile: Array) -> list[tuple[str, float, Array]]:
 
 _NOTHING = np.zeros((0, len(TEXT_FIELDS), tone.PROFILE_WIDTH), np.float32)
 NAMES = [name for name, _, _ in _described(_NOTHING)]
-SPREADS = np.array([spread for _, spread, _ in _described(_NOTHING)], float)
+SPREADS = _SPREAD * np.array([spread for _, spread, _ in _described(_NOTHING)], float)
 _FIELD_OF = np.r_[np.full(len(_whole(_NOTHING)), -1), np.repeat(_APART, len(_of_field(_NOTHING[:, 0])))]
 
 

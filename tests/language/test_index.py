@@ -15,7 +15,12 @@ def assert_same(one, other):
     np.testing.assert_array_equal(one.matrix.toarray(), other.matrix.toarray())
     np.testing.assert_array_equal(one.tone, other.tone)
     pd.testing.assert_frame_equal(one.features, other.features)
-    pd.testing.assert_frame_equal(*(index.mentions.astype({"noun": "str", "field": "str"}) for index in (one, other)))
+    pd.testing.assert_frame_equal(
+        *(
+            index.mentions.astype(dict.fromkeys(("opinion", "modifier", "noun", "field"), "str"))
+            for index in (one, other)
+        )
+    )
 
 
 def test_it_holds_readable_features_of_two_reviews_or_more():
