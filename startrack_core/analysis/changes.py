@@ -15,6 +15,7 @@ from startrack_core.analysis.significance import discoveries
 from startrack_core.analysis.star_changes import (
     FEWEST_REVIEWS,
     Codes,
+    budget_weights,
     comparable_stars,
     like_for_like,
     side_totals,
@@ -41,7 +42,7 @@ if TYPE_CHECKING:
 
 __all__ = ["Changes", "Periods", "default_periods", "what_changed"]
 
-_BUDGETS = (0.1, 0.6, 0.3)
+_BUDGETS = (0.05, 0.7, 0.25)
 """The shares of the false-discovery budget for all reviews together, for the groups, and for the phrases."""
 _NAMED = 3
 _LEAST_OVERLAP = 0.25
@@ -124,7 +125,8 @@ def what_changed(
     phrases = pd.DataFrame({"p_value": np.empty(0)})
     if index is not None:
         phrases = phrase_changes(index, all_products if overlapping else np.zeros_like(all_products), all_sides)
-    real = discoveries([numbers(tests, "p_value") for tests in (overall, groups, phrases)], _BUDGETS)
+    of_all, of_groups, of_phrases = (numbers(tests, "p_value") for tests in (overall, groups, phrases))
+    real = discoveries([of_all, of_groups / budget_weights(groups), of_phrases], _BUDGETS)
     for tests, found in zip((overall, groups), real, strict=False):
         tests.insert(0, "verdict", np.select([~found, tests["change"] > 0], ["no clear change", "rose"], "fell"))
     groups.insert(0, group_heading(by, groups.columns), names[groups.index])

@@ -1,5 +1,6 @@
 """Products in order, with how sure that order is."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -9,6 +10,7 @@ from startrack_core.analysis.filters import Between, Rows, as_mask
 from startrack_core.analysis.model_error import ModelError, model_error
 from startrack_core.analysis.periods import date_range, shifted
 from startrack_core.analysis.scores import Z_95, estimate, scores
+from startrack_core.analysis.shape import shape_correction
 from startrack_core.analysis.stars import TONE_SCALE, group_heading, numbers
 from startrack_core.analysis.sums import product_sums, tone_as_stars
 from startrack_core.errors import StarTrackError
@@ -69,7 +71,7 @@ def rank_products(
 
 
 def rank_sums(
-    sums: pd.DataFrame, scale: Scale, *, rater: "StarRater | None" = None, min_reviews: int = 1
+    sums: pd.DataFrame, scale: Scale, *, rater: "StarRater | None" = None, min_reviews: int = 1, tone: bool = False
 ) -> pd.DataFrame:
     """Rank from `product_sums`, however many batches they were added up from.
 
@@ -77,7 +79,7 @@ def rank_sums(
     too_close_to_call (against the next product), could_be_first, and share_1 up for the star distribution.
     Products with no stars of either kind come last, with no rank.
     """
-    tone = not (sums["rated"] + sums["predicted"]).any()
+    tone = tone or not (sums["rated"] + sums["predicted"]).any()
     return _rank(sums, scale, model_error(rater, scale, sums), min_reviews, tone)
 
 
@@ -90,7 +92,8 @@ def _rank(sums: pd.DataFrame, scale: Scale, error: ModelError, min_reviews: int,
     ranking[mean] = (basis["rated_sum"] + basis["predicted_sum"]) / count
     ranking[["score", "low", "high", "standard_error"]] = np.nan
     if (usable := count > 0).any():
-        found = scores(estimate(basis[usable], TONE_SCALE if tone else scale, error))
+        estimates = estimate(basis[usable], TONE_SCALE if tone else scale, error)
+        found = scores(replace(estimates, stars=estimates.stars + shape_correction(basis[usable], scale)))
         ranking.loc[usable, found.columns] = found.to_numpy()
     ranking[["predicted", "corrected"]] = sums[["predicted", "corrected"]].astype(int)
     levels = sums.filter(regex=r"^level_")

@@ -7,12 +7,13 @@ from numpy.typing import NDArray
 from startrack_core.analysis.model_error import ModelError
 from startrack_core.analysis.scores import Z_95
 from startrack_core.analysis.significance import p_values
-from startrack_core.analysis.stars import TONE_SCALE, Floats, known_stars, numbers
+from startrack_core.analysis.stars import Floats, known_stars, numbers
 from startrack_core.analysis.sums import coded_sums
 from startrack_core.reviews.scale import Scale
 
 FEWEST_REVIEWS = 5
 """In each period, for a group to be compared at all."""
+_AMPLE_REVIEWS = 60
 
 Codes = NDArray[np.intp]
 
@@ -61,7 +62,6 @@ def star_changes(stars: Floats, doubt: Floats, codes: Codes, sides: Codes, scale
     dealt = before * after / (total * (total - 1))
     variance = dealt * second.sum(axis=0) + model_variance * (before * after / total) ** 2
     third_moment = dealt * (before - after) / (total - 2) * third.sum(axis=0)
-    step = 0 if scale == TONE_SCALE else scale.levels[1] - scale.levels[0]
     margin = Z_95 * np.sqrt(variance) * total / (before * after)
     shown = np.clip(means, scale.low, scale.high)
     return pd.DataFrame(
@@ -73,10 +73,17 @@ def star_changes(stars: Floats, doubt: Floats, codes: Codes, sides: Codes, scale
             "change": shown[1] - shown[0],
             "low": np.minimum(change - margin, shown[1] - shown[0]),
             "high": np.maximum(change + margin, shown[1] - shown[0]),
-            "p_value": p_values(first[1], variance, third_moment, step),
+            "p_value": p_values(first[1], variance, third_moment, step=0),
         },
         index=tested,
     )
+
+
+def budget_weights(changes: pd.DataFrame) -> Floats:
+    """Each group's share of the false-discovery budget, averaging 1. On a handful of reviews it would be wasted."""
+    before, after = numbers(changes, "reviews_before"), numbers(changes, "reviews_after")
+    weights = np.minimum(2 * before * after / (before + after), _AMPLE_REVIEWS)
+    return weights * len(weights) / max(weights.sum(), 1)
 
 
 def like_for_like(stars: Floats, codes: Codes, products: Codes, sides: Codes) -> pd.Series:
