@@ -1,6 +1,7 @@
 """What changed: which products and phrases really moved between two periods."""
 
 from datetime import date, timedelta
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -22,6 +23,7 @@ from startrack_core.analysis.filters import Mask
 from startrack_core.analysis.periods import LENGTHS, Periods, date_range, default_periods
 from startrack_core.analysis.phrase_changes import phrase_reviews
 from startrack_core.analysis.star_changes import FEWEST_REVIEWS
+from startrack_core.analysis.wordings import feature_places
 from startrack_core.projects.project import Project
 from startrack_core.projects.snapshot import Snapshot
 
@@ -186,7 +188,8 @@ def draw_phrases(snapshot: Snapshot, changes: Changes, rows: Mask) -> None:
             f"**{'Earlier' if phrase['trend'] == 'fell' else 'Later'} reviews with “{escape(phrase['phrase'])}”**"
         )
         found = phrase_reviews(snapshot.index, phrase, changes.periods.sides(snapshot.table, rows))
-        show_reviews(snapshot, found, key="changed phrase")
+        places = partial(feature_places, snapshot.table, snapshot.index, phrase["column"])
+        show_reviews(snapshot, found, key="changed phrase", places=places)
 
 
 def verdict_column(label: str) -> Any:

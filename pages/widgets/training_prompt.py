@@ -3,6 +3,7 @@
 import streamlit as st
 
 from pages.widgets.filters import remembered
+from pages.widgets.jobs import job_button
 from pages.widgets.text import counted
 from startrack_core.projects import jobs
 from startrack_core.projects.project import Project
@@ -13,7 +14,7 @@ def training_prompt(project: Project, snapshot: Snapshot) -> None:
     """Say what the figures rest on while there is no model, and offer the next step."""
     if snapshot.model is not None or jobs.active(project):
         return
-    from startrack_core.learning.rater import MIN_RATED
+    from startrack_core.learning.lessons import MIN_RATED
 
     rated = remembered(snapshot, "rated reviews", lambda: int(snapshot.table["known_stars"].count()))
     unrated = len(snapshot.table) - rated
@@ -26,9 +27,7 @@ def training_prompt(project: Project, snapshot: Snapshot) -> None:
     )
     if rated >= MIN_RATED:
         st.info(f"{basis} Training gives them stars.", icon=":material/model_training:")
-        if st.button("Train now", type="primary"):
-            jobs.start(project, "train")
-            st.rerun()
+        job_button("Train now", project, "train", type="primary")
         return
     st.info(
         f"{basis} To predict stars, StarTrack needs at least {MIN_RATED} rated reviews, and does well from a few "

@@ -115,10 +115,10 @@ def what_changed(
 
     together = np.zeros_like(codes)
     overall = star_changes(stars, doubt, together, sides, scale)
-    overall["like_for_like"] = like_for_like(stars, together, products, sides)
+    overall["like_for_like"] = like_for_like(stars, together, products, sides).reindex(overall.index)
     groups = star_changes(stars, doubt, codes, sides, scale)
     if by != "product":
-        groups["like_for_like"] = like_for_like(stars, codes, products, sides)
+        groups["like_for_like"] = like_for_like(stars, codes, products, sides).reindex(groups.index)
 
     counts = side_totals(products, sides, int(all_products.max(initial=0)) + 1)
     overlapping = counts[:, counts.min(axis=0) > 0].sum() >= _LEAST_OVERLAP * len(usable)

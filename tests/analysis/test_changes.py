@@ -62,6 +62,12 @@ def test_too_few_reviews_are_counted_and_not_tested():
     assert (nothing.overall, nothing.reviews) == (None, (0, 0))
 
 
+def test_one_empty_period_compares_nothing():
+    table = rated(a=[5, 4] * 20).assign(date=pd.Timestamp("2025-06-01"), brand="Acme")
+    changes = what_changed(table, FIVE, YEARS, by="brand")
+    assert (changes.overall, len(changes.groups), changes.notes) == (None, 0, [])
+
+
 def phrases_between(before, after):
     """Each side is a list of (product, text, copies)."""
     sides = [
