@@ -23,7 +23,8 @@ from startrack_core.learning.rater import StarRater
 from startrack_core.reviews.scale import Scale
 
 CONNECT_SECONDS = 10
-FIRST_WORKER_SECONDS = 60
+NO_WORKER_SECONDS = 60
+_CHECK_SECONDS = 2
 BATCHES_PER_WORKER = 2  # one being rated and one waiting, which keeps workers busy and memory bounded
 
 
@@ -54,10 +55,7 @@ def cluster_executor(address: str, rater: StarRater) -> Iterator[Executor]:
     name = f"startrack-model-{uuid.uuid4().hex}"
     # Batches travel inside their tasks, not scattered, so that the scheduler can repeat a dead worker's.
     with dask.config.set({"distributed.admin.large-graph-warning-threshold": "2GB"}), _connect(address) as client:
-        try:
-            client.wait_for_workers(1, timeout=FIRST_WORKER_SECONDS)
-        except TimeoutError:
-            raise StarTrackError(f"The cluster has no workers. Start one with: dask worker {address}") from None
+        _wait_for_a_worker(client)
         try:
             _send_model(client, name, rater)
             yield partial(_rate_in_order, client, name)
@@ -79,6 +77,13 @@ def _connect(address: str) -> Client:
         ) from error
 
 
+def _wait_for_a_worker(client: Client) -> None:
+    try:
+        client.wait_for_workers(1, timeout=NO_WORKER_SECONDS)
+    except TimeoutError:
+        raise StarTrackError("The cluster has no workers. Start one with `dask worker`, and run this again.") from None
+
+
 def _send_model(client: Client, name: str, rater: StarRater) -> None:
     """As its file, which a worker checks for damage and for a format that it knows."""
     with TemporaryDirectory() as folder:
@@ -98,15 +103,24 @@ def _rate_in_order(client: Client, name: str, batches: Iterable[pd.DataFrame], s
         for texts in batches:
             pending.append(client.submit(rate_batch, name, texts, scale, pure=False))
             while len(pending) >= BATCHES_PER_WORKER * max(len(client.nthreads()), 1):
-                yield pending.popleft().result()
+                yield _result(client, pending.popleft())
         while pending:
-            yield pending.popleft().result()
+            yield _result(client, pending.popleft())
     except KilledWorker as error:
         raise StarTrackError(
             "Several workers in turn died on the same batch. Give them more memory, or lower --batch-size."
         ) from error
     except (CancelledError, ConnectionError, CommClosedError) as error:
         raise StarTrackError("The connection to the Dask scheduler was lost. Start it and run this again.") from error
+
+
+def _result(client: Client, future: Future) -> pd.DataFrame:
+    """A batch may take any time, but Dask would also wait for ever once the last worker is gone."""
+    while True:
+        with suppress(TimeoutError):
+            return future.result(timeout=_CHECK_SECONDS)
+        if not future.done():
+            _wait_for_a_worker(client)
 
 
 def rate_batch(name: str, texts: pd.DataFrame, scale: Scale) -> pd.DataFrame:

@@ -1,0 +1,3 @@
+from tests.command_line import model, startrack
+
+__all__ = ["model", "startrack"]
