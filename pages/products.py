@@ -1,5 +1,6 @@
 """Products: one or several side by side, over time and aspect by aspect."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -20,14 +21,21 @@ from pages.widgets.text import counted, escape
 from pages.widgets.training_prompt import training_prompt
 from startrack_core.analysis.aspect_tables import aspect_profile, aspect_quotes, aspect_table, profile_verdict
 from startrack_core.analysis.aspects import Aspects
-from startrack_core.analysis.comparison import default_groups, group_rows, groups_by_size
+from startrack_core.analysis.comparison import (
+    MOST_COMPARED,
+    PERIODS,
+    default_groups,
+    group_rows,
+    groups_by_size,
+    steady_period,
+)
 from startrack_core.analysis.filters import MOST_OPTIONS
 from startrack_core.analysis.rankings import rank_products
 from startrack_core.analysis.trends import stars_over_time
+from startrack_core.analysis.verdicts import basis_note
 from startrack_core.projects.project import Project
 from startrack_core.projects.snapshot import Snapshot
 
-MOST_COMPARED = 8
 MAPPED_ASPECTS = 12
 MEASURES = {"Stars gained": "stars_gained", "Tone": "tone"}
 BAND = (
@@ -107,25 +115,40 @@ def draw_standing(snapshot: Snapshot, by: str, names: list[str], own: set[str]) 
     )
     if len(shown := ranking[ranking.iloc[:, 1].isin(names) & ranking["score"].notna()]):
         st.header(f"Place among {len(ranking):,}" if len(ranking) > 1 else "Score", anchor=False)
-        show(ranking_chart(shown, own, snapshot.scale), "Each one's score, with its 95% interval")
+        chart = ranking_chart(shown, own, snapshot.scale)
+        if len(shown) == 1:  # alone, its interval would fill the axis
+            chart.update_layout(xaxis_range=[ranking["low"].min(), ranking["high"].max()])
+            st.caption(basis_note(shown))
+        show(chart, "Each one's score, with its 95% interval")
     return list(dict.fromkeys([*shown.iloc[:, 1], *names]))
 
 
 def draw_trend(snapshot: Snapshot, by: str, names: list[str], own: set[str]) -> None:
     table, filters = snapshot.table, current_filters(snapshot)
-    trend = remembered(
-        snapshot,
-        ("trend", filters, by, names),
-        lambda: stars_over_time(
-            table, snapshot.scale, rater=snapshot.rater, rows=filters.mask(table), by=by, groups=names
-        ),
-    )
+
+    def trend_by(period: str | None) -> pd.DataFrame:
+        find = partial(stars_over_time, table, snapshot.scale, rater=snapshot.rater, by=by, groups=names, period=period)
+        return remembered(snapshot, ("trend", filters, by, names, period), lambda: find(rows=filters.mask(table)))
+
+    trend = trend_by(None)
     if trend["period"].nunique() < 2:
         st.caption(
             "There is no chart over time: these reviews have " + ("too few dates." if len(trend) else "no dates.")
         )
         return
-    st.header("Over time", anchor=False, help=BAND)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.header("Over time", anchor=False, help=BAND)
+        steady = steady_period(trend)
+        period = st.segmented_control(
+            "Each point is a",
+            PERIODS,
+            default=steady,
+            required=True,
+            key=f"points {steady}",
+            label_visibility="collapsed",
+        )
+    if period != trend.attrs["period"]:
+        trend = trend_by(period)
     show(trend_chart(trend, names, own), "The mean of each period, with its 95% band")
     download_table(trend, "over-time")
 
@@ -167,8 +190,10 @@ def draw_profile(snapshot: Snapshot, aspects: Aspects, by: str, subjects: list[s
         st.info("These reviews hold no opinion on any aspect. Choose more reviews, or bring back ignored aspects.")
         return
     st.markdown(escape(profile_verdict(profile)))
-    draw_table(profile)
-    download_table(profile, "aspects")
+    draw_table(profile, key=f"profile {snapshot.version} {filters} {subject}")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        download_table(profile, "aspects")
+        st.caption("Click a row to read its quotes.")
 
     listed = profile["aspect"].tolist()
     aspect = st.selectbox(
@@ -183,10 +208,20 @@ def draw_profile(snapshot: Snapshot, aspects: Aspects, by: str, subjects: list[s
         quotes = aspect_quotes(aspects, aspect, members, sign)
         with place:
             st.markdown(f"**{label}** in {counted(len(quotes), 'review')}")
-            show_quotes(snapshot, quotes, colour, key=f"quotes {filters} {subject} {aspect} {sign}")
+            show_quotes(
+                snapshot,
+                quotes,
+                colour,
+                key=f"quotes {filters} {subject} {aspect} {sign}",
+                with_product=by != "product" or subject is None,
+            )
 
 
-def draw_table(profile: pd.DataFrame) -> None:
+def draw_table(profile: pd.DataFrame, key: str) -> None:
+    def quote_clicked() -> None:
+        for row, _ in st.session_state[key]["selection"]["cells"]:
+            st.session_state["aspect"] = profile["aspect"].iloc[row]
+
     def number(label: str, tooltip: str, width: int, form: str = "localized") -> Any:
         return st.column_config.NumberColumn(label, help=tooltip, format=form, width=width)
 
@@ -206,6 +241,9 @@ def draw_table(profile: pd.DataFrame) -> None:
         column_config=columns,
         hide_index=True,
         placeholder="",
+        key=key,
+        on_select=quote_clicked,
+        selection_mode="single-cell",
         alt="Praise and complaints by aspect",
     )
 

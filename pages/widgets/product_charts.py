@@ -7,7 +7,7 @@ import plotly.graph_objects as go
 from pages.widgets.text import plotly_text
 from startrack_core import palette
 
-_SHADES = [palette.translucent(*shade) for shade in ((palette.LOW, 0.8), (palette.MIDDLE, 0.08), (palette.HIGH, 0.8))]
+_SHADES = [palette.translucent(*shade) for shade in ((palette.LOW, 0.7), (palette.MIDDLE, 0.08), (palette.HIGH, 0.7))]
 _DATE_FORMS = {"week": "week of %Y-%m-%d", "month": "%B %Y", "quarter": "Q%q %Y", "year": "%Y"}
 _SMALLEST_RANGE = 0.03  # or the least difference would get the strongest colour
 THIN_POINT = 5

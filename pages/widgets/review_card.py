@@ -71,7 +71,7 @@ def show_typed_review(review: Review, pushes: pd.DataFrame, scale: Scale) -> Non
     _html(f'<span class="faint">{review_html.LEGEND} {_PUSHES}</span>')
 
 
-def show_quotes(snapshot: Snapshot, places: pd.DataFrame, colour: str, *, key: str) -> None:
+def show_quotes(snapshot: Snapshot, places: pd.DataFrame, colour: str, *, key: str, with_product: bool) -> None:
     """Draw a few words around each of some places (review, field, start, end)."""
     st.html(_STYLE)
     quotes = st.container()
@@ -79,7 +79,9 @@ def show_quotes(snapshot: Snapshot, places: pd.DataFrame, colour: str, *, key: s
     reviews = snapshot.table.iloc[shown["review"]].to_dict("records")
     with quotes:
         pairs = zip(reviews, shown.itertuples(), strict=True)
-        _html("".join(review_html.quote(review, snapshot.scale, place, colour) for review, place in pairs))
+        _html(
+            "".join(review_html.quote(review, snapshot.scale, place, colour, with_product) for review, place in pairs)
+        )
 
 
 def show_chips(scale: Scale, lines: list[tuple[float, str, list[tuple[str, str]]]], nothing: str) -> None:

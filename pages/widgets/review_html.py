@@ -14,8 +14,8 @@ from startrack_core.reviews.schema import TEXT_FIELDS, probability_columns
 Review = Mapping[Any, Any]
 Span = tuple[int, int, str]
 
-PRAISE, COMPLAINT = palette.translucent(palette.HIGH, 0.24), palette.translucent(palette.LOW, 0.28)
-FOUND = palette.translucent("#F0E442", 0.55)
+PRAISE, COMPLAINT = palette.translucent(palette.HIGH, 0.3), palette.translucent(palette.LOW, 0.32)
+FOUND = palette.translucent("#E6C800", 0.42)
 LEGEND = (
     f'Opinion phrases are marked as <mark style="background:{PRAISE}">praise</mark> or '
     f'<mark style="background:{COMPLAINT}">complaint</mark>.'
@@ -64,13 +64,13 @@ def body(review: Review, phrases: pd.DataFrame, found: pd.DataFrame) -> str:
     return "".join(parts) or '<span class="faint">Stars without text.</span>'
 
 
-def quote(review: Review, scale: Scale, place: Any, colour: str) -> str:
+def quote(review: Review, scale: Scale, place: Any, colour: str, with_product: bool) -> str:
     """A phrase with the words around it, and under it whose review it is from."""
     text, span = review[place.field], (place.start, place.end, colour)
     window = _window(text, [span], place.start - _QUOTE_BEFORE, place.end + _QUOTE_AFTER)
     source = [
         level_name(scale, review["rating"]) if pd.notna(review["rating"]) else "Not rated",
-        f"<bdi>{escape(review['product'])}</bdi>",
+        f"<bdi>{escape(review['product'])}</bdi>" * with_product,
         f"{review['date']:%Y-%m-%d}" if pd.notna(review["date"]) else "",
         f"under {place.field}" if place.field in ("pros", "cons") else "",
     ]

@@ -146,7 +146,7 @@ def _typical_opinions(aspects: Aspects, mask: NDArray[np.bool_], chosen: NDArray
         for opinion in opinions.categories[commonest]:
             if opinion.rpartition(" ")[2] not in FUNCTION_WORDS:
                 by_last_word.setdefault(opinion.rpartition(" ")[2], opinion)
-        typical.append(", ".join(list(by_last_word.values())[:4]))
+        typical.append(", ".join(list(by_last_word.values())[:3]))
     return typical
 
 

@@ -9,6 +9,9 @@ from numpy.typing import NDArray
 from startrack_core.analysis.filters import Rows, as_mask
 from startrack_core.analysis.stars import group_codes
 
+MOST_COMPARED = 8
+PERIODS = ("week", "month", "quarter", "year")
+_STEADY_POINT, _MANY_POINTS = 15, 16
 _SHOWN_AT_FIRST, _OWN_AT_FIRST = 5, 2
 
 
@@ -19,11 +22,20 @@ def groups_by_size(table: pd.DataFrame, by: str, rows: Rows = None) -> pd.Series
 
 
 def default_groups(sizes: pd.Series, own: Collection[str]) -> list[str]:
-    """Until the analyst chooses: their own largest, and the largest of the rest."""
+    """Until the analyst chooses: all of a few, or their own largest and the largest of the rest."""
     names = sizes.index[sizes > 0]
     mine = names.isin(own)
     preferred = names[mine][:_OWN_AT_FIRST].append([names[~mine], names[mine][_OWN_AT_FIRST:]])
-    return preferred[:_SHOWN_AT_FIRST].tolist()
+    return preferred[: MOST_COMPARED if len(names) <= MOST_COMPARED else _SHOWN_AT_FIRST].tolist()
+
+
+def steady_period(trend: pd.DataFrame) -> str:
+    """The period for a chart of several lines: one large group must not make the others' points thin and jumpy."""
+    period = trend.attrs["period"]
+    typical = trend.groupby(trend.columns[0])["reviews"].median().median()
+    if typical >= _STEADY_POINT or period == PERIODS[-1] or trend["period"].nunique() < _MANY_POINTS:
+        return period
+    return PERIODS[PERIODS.index(period) + 1]
 
 
 def group_rows(table: pd.DataFrame, by: str, name: str | None, rows: Rows = None) -> NDArray[np.bool_]:

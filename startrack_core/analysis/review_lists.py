@@ -52,8 +52,9 @@ def sort_reviews(table: pd.DataFrame, rows: Rows, order: str) -> NDArray[np.intp
 
 
 def doubtful_predictions(table: pd.DataFrame, scale: Scale, rows: Rows = None) -> NDArray[np.intp]:
-    """The unrated reviews on which the model expects to miss by an eighth of the scale or more, worst first.
+    """The fifth of the unrated reviews on which the model expects to miss by most, worst first.
 
+    A miss of under an eighth of the scale is never doubtful.
     The expected miss puts a toss-up between one and five stars before one between four and five.
     """
     predicted = numbers(table, "predicted_stars")
@@ -61,8 +62,10 @@ def doubtful_predictions(table: pd.DataFrame, scale: Scale, rows: Rows = None) -
     miss = np.zeros(len(table))
     for level, column in zip(scale.levels, columns, strict=True):
         miss += numbers(table, column) * np.abs(level - predicted)
-    waiting = np.isnan(numbers(table, "rating")) & _unchecked(table, rows)
-    return _by_falling(np.flatnonzero(waiting & (miss >= DOUBTFUL_MISS * (scale.high - scale.low))), miss)
+    unrated = np.isnan(numbers(table, "rating")) & ~np.isnan(miss)
+    # The bar is set by all unrated reviews, checked or not, so that the queue empties as it is worked through.
+    bar = max(DOUBTFUL_MISS * (scale.high - scale.low), np.quantile(miss[unrated], 0.8) if unrated.any() else 0)
+    return _by_falling(np.flatnonzero(unrated & (miss >= bar) & _unchecked(table, rows)), miss)
 
 
 def contradicting_reviews(table: pd.DataFrame, scale: Scale, rows: Rows = None) -> NDArray[np.intp]:
