@@ -1,6 +1,6 @@
 """What changed: which products and phrases really moved between two periods."""
 
-from datetime import date, timedelta
+from datetime import date
 from functools import partial
 from typing import Any
 
@@ -18,17 +18,15 @@ from pages.widgets.session import empty_state, need_reviews, open_page
 from pages.widgets.text import counted, escape
 from pages.widgets.training_prompt import training_prompt
 from startrack_core import palette
-from startrack_core.analysis.changes import Changes, what_changed
-from startrack_core.analysis.filters import Mask
+from startrack_core.analysis.changes import Changes, later_reviews, what_changed
 from startrack_core.analysis.periods import LENGTHS, Periods, date_range, default_periods
 from startrack_core.analysis.phrase_changes import phrase_reviews
-from startrack_core.analysis.star_changes import FEWEST_REVIEWS
+from startrack_core.analysis.star_changes import FEWEST_REVIEWS, Codes
 from startrack_core.analysis.wordings import feature_places
 from startrack_core.projects.project import Project
 from startrack_core.projects.snapshot import Snapshot
 
 CHARTED = 12
-PRESET_YEARS = 12
 VERDICTS = {"rose": "blue", "fell": "orange", "new": "violet", "no clear change": "gray", "Yours": palette.OWN_BRAND}
 REAL = (
     "Among many products and phrases some always move by luck. StarTrack tests them all together, so that of those "
@@ -66,8 +64,12 @@ def main(project: Project, snapshot: Snapshot) -> None:
         )
         return
     draw_overall(changes, changes.overall)
-    draw_groups(changes, by, own_names(project, snapshot, by))
-    draw_phrases(snapshot, changes, rows)
+    sides = periods.sides(table, rows)
+    if (ticked := draw_groups(changes, by, own_names(project, snapshot, by))) is not None:
+        order = "worst" if ticked["change"] < 0 else "best"
+        st.markdown(f"**Later reviews of {escape(ticked.iloc[0])}, {order} first**")
+        show_reviews(snapshot, later_reviews(table, by, ticked, sides), key="changed group")
+    draw_phrases(snapshot, changes, sides)
 
 
 def choose_periods(span: tuple[date, date], suggested: Periods) -> Periods | None:
@@ -78,7 +80,8 @@ def choose_periods(span: tuple[date, date], suggested: Periods) -> Periods | Non
         "format": "YYYY-MM-DD",
         "bind": "query-params",
     }
-    ways = ["latest", "around a date", "two periods"]
+    years = range(span[1].year, span[0].year - 1, -1)
+    ways = ["latest", "around a date", *["two years"] * (len(years) > 1), "two periods"]
     tooltip = (
         "The latest reviews against earlier ones; before and after a date, such as a campaign's start; or any two."
     )
@@ -89,10 +92,11 @@ def choose_periods(span: tuple[date, date], suggested: Periods) -> Periods | Non
         day = st.date_input("Date", suggested.after[0], key="day", width=140, required=True, **bounds)
         length = st.selectbox("On each side", ["everything", *LENGTHS], key="window", bind="query-params", width=150)
         return Periods.split(span[0], day, span[1]) if length == "everything" else Periods.around(day, length)
-    years = range(span[1].year, span[0].year - 1, -1)[:PRESET_YEARS]
-    presets = {str(year): (date(year, 1, 1), date(year + 1, 1, 1) - timedelta(days=1)) for year in years}
+    if way == "two years":
+        earlier = st.selectbox("Earlier", years[1:], key="year1", bind="query-params", width=110)
+        return Periods.years(earlier, st.selectbox("Later", years[:-1], key="year2", bind="query-params", width=110))
     before, after = (
-        st.date_input(label, days, key=key, quick_select_options=presets, width=230, **bounds)
+        st.date_input(label, days, key=key, width=230, **bounds)
         for label, days, key in (("Earlier", suggested.before, "before"), ("Later", suggested.after, "after"))
     )
     return Periods((before[0], before[1]), (after[0], after[1])) if len(before) == len(after) == 2 else None
@@ -112,12 +116,13 @@ def draw_overall(changes: Changes, overall: pd.Series) -> None:
         st.warning(note, icon=":material/warning:")
 
 
-def draw_groups(changes: Changes, by: str, own: set[str]) -> None:
+def draw_groups(changes: Changes, by: str, own: set[str]) -> pd.Series | None:
+    """Returns the first ticked row."""
     st.subheader("Who moved", anchor=False, help=REAL)
     st.markdown(escape(changes.describe(by)))
     groups = changes.groups
     if groups.empty:
-        return
+        return None
     name = groups.columns[0]
     rest = groups.iloc[CHARTED:]
     charted = pd.concat([groups.head(CHARTED), rest[rest[name].isin(own)].head(5)])
@@ -125,11 +130,11 @@ def draw_groups(changes: Changes, by: str, own: set[str]) -> None:
     untested = (
         f" {changes.untested:,} more have under {FEWEST_REVIEWS} reviews in a period." if changes.untested else ""
     )
-    st.caption(f"Blue really rose, orange really fell, and grey could be chance.{untested}")
+    st.caption(f"Blue really rose, orange really fell, and grey could be chance.{untested} Tick a row for its reviews.")
 
     number = st.column_config.NumberColumn
     columns = {
-        name: st.column_config.TextColumn(by[:1].upper() + by[1:], width=200, pinned=True),
+        name: st.column_config.TextColumn(by[:1].upper() + by[1:], width=250 if by == "product" else 130),
         "verdict": verdict_column("Verdict"),
         "change": number("Change", format="%+.2f"),
         "low": number("Low", format="%+.2f", help=TERMS["interval"]),
@@ -155,9 +160,10 @@ def draw_groups(changes: Changes, by: str, own: set[str]) -> None:
         download_table(groups, "changes")
         which = counted(len(picked), "ticked row") if picked else "the first row"
         product_link(groups[name].iloc[picked or [0]].tolist(), by, f"Trend, strengths and weaknesses of {which}")
+    return groups.iloc[picked[0]] if picked else None
 
 
-def draw_phrases(snapshot: Snapshot, changes: Changes, rows: Mask) -> None:
+def draw_phrases(snapshot: Snapshot, changes: Changes, sides: Codes) -> None:
     st.subheader("What people say differently", anchor=False, help=REAL)
     phrases = changes.phrases
     if phrases.empty:
@@ -187,7 +193,7 @@ def draw_phrases(snapshot: Snapshot, changes: Changes, rows: Mask) -> None:
         st.markdown(
             f"**{'Earlier' if phrase['trend'] == 'fell' else 'Later'} reviews with “{escape(phrase['phrase'])}”**"
         )
-        found = phrase_reviews(snapshot.index, phrase, changes.periods.sides(snapshot.table, rows))
+        found = phrase_reviews(snapshot.index, phrase, sides)
         places = partial(feature_places, snapshot.table, snapshot.index, phrase["column"])
         show_reviews(snapshot, found, key="changed phrase", places=places)
 

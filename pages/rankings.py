@@ -57,7 +57,7 @@ def main(project: Project, snapshot: Snapshot) -> None:
     if len(charted := leaders_and_own(ranking, own, CHARTED)):
         show(ranking_chart(charted, own, snapshot.scale), "The leaders' scores, each with its 95% interval")
     too_few = f" {groups - len(ranking):,} with too few reviews are hidden." if groups > len(ranking) else ""
-    st.caption(f"{basis_note(ranking)}{too_few} Click a heading to sort, or tick rows to see why they score so.")
+    st.caption(f"{basis_note(ranking)}{too_few} Click a heading to sort, or tick rows to compare them.")
     details = pd.DataFrame()
     if by == "product":
         details = remembered_for_rows(snapshot, "details", lambda: product_details(table))
@@ -123,9 +123,10 @@ def draw_table(ranking: pd.DataFrame, details: pd.DataFrame, own: set[str], by: 
             help="Whether the lead over the next in the ranking is more than chance and the model's errors explain.",
             options=list(NOTES),
             color=list(NOTES.values()),
+            width=175 if own else 120,
         ),
         "shares": st.column_config.BarChartColumn(
-            "Stars", help="From the lowest level to the highest.", y_min=0, color="blue"
+            "Stars", help="From the lowest level to the highest.", y_min=0, y_max=1, color="blue", width=90
         ),
         "reviews": st.column_config.NumberColumn("Reviews", format="localized"),
         **{key: st.column_config.Column(column) for key, column in extras.items()},

@@ -8,6 +8,7 @@ import streamlit as st
 
 from pages.widgets.text import escape
 from startrack_core.analysis.filters import MOST_OPTIONS, Between, Filterable, Filters, OneOf, filterable_columns
+from startrack_core.reviews.schema import PRODUCT_ID
 
 if TYPE_CHECKING:
     from startrack_core.projects.snapshot import Snapshot
@@ -82,7 +83,7 @@ def _condition(column: Filterable) -> OneOf | Between | None:
 
 
 def _draw(snapshot: "Snapshot", column: Filterable) -> None:
-    label = escape(column.column[:1].upper() + column.column[1:])
+    label = "Product id" if column.column == PRODUCT_ID else escape(column.column[:1].upper() + column.column[1:])
     keys = _keys(column)
     if column.kind == "category":
         too_many = column.distinct > MOST_OPTIONS

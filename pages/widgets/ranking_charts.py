@@ -39,7 +39,7 @@ def ranking_chart(shown: pd.DataFrame, own: set[str], scale: Scale | None = None
             bargap=0.35,
             xaxis_domain=[0, 0.6],
             xaxis2={"domain": [0.64, 1], "range": [0, 1], "tickformat": ".0%", "title": "Star distribution"},
-            legend={"x": 1, "xanchor": "right", "traceorder": "normal"},
+            legend={"x": 0.96, "xanchor": "right", "traceorder": "normal"},
         )
     return figure
 

@@ -40,7 +40,7 @@ if TYPE_CHECKING:
     from startrack_core.language.index import PhraseIndex
     from startrack_core.learning.rater import StarRater
 
-__all__ = ["Changes", "Periods", "default_periods", "what_changed"]
+__all__ = ["Changes", "Periods", "default_periods", "later_reviews", "what_changed"]
 
 _BUDGETS = (0.05, 0.7, 0.25)
 """The shares of the false-discovery budget for all reviews together, for the groups, and for the phrases."""
@@ -149,6 +149,14 @@ def what_changed(
         int(real[2].sum()),
         [note for note in notes if note and len(overall)],
     )
+
+
+def later_reviews(table: pd.DataFrame, by: str, group: pd.Series, sides: Codes) -> Codes:
+    """Where the later reviews of a row of `Changes.groups` are: the worst first if it went down, else the best."""
+    codes, names = group_codes(table, by)
+    rows = np.flatnonzero((sides == 1) & (names == group.iloc[0])[codes])
+    values = review_stars(table, rows) if has_stars(table) else numbers(table, "tone", rows)
+    return rows[np.argsort(values if group["change"] < 0 else -values, kind="stable")]
 
 
 def _rated_note(rated: np.ndarray, sides: Codes) -> str | None:

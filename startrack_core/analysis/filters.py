@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from startrack_core.reviews.schema import other_columns
+from startrack_core.reviews.schema import PRODUCT_ID, other_columns
 from startrack_core.reviews.wording import counted
 
 BLANK = "(blank)"
@@ -160,7 +160,8 @@ def filterable_columns(table: pd.DataFrame) -> list[Filterable]:
 def group_columns(columns: list[Filterable], n_reviews: int) -> list[str]:
     """What reviews can be ranked by: the product, then each category with values that repeat."""
     categories = [column for column in columns if column.kind == "category"]
-    return ["product", *(c.column for c in categories if c.column != "product" and c.distinct <= n_reviews / 2)]
+    repeating = (column.column for column in categories if column.distinct <= n_reviews / 2)
+    return ["product", *(name for name in repeating if name not in ("product", PRODUCT_ID))]
 
 
 def _describe_column(name: str, cells: pd.Series) -> Filterable | None:

@@ -41,6 +41,10 @@ class Periods:
         """Everything before a day, and everything since."""
         return cls((min(first, day - _DAY), day - _DAY), (day, max(last, day)))
 
+    @classmethod
+    def years(cls, earlier: int, later: int) -> "Periods":
+        return cls(*((date(year, 1, 1), date(year, 12, 31)) for year in (earlier, later)))
+
     def sides(self, table: pd.DataFrame, rows: Rows = None) -> NDArray[np.intp]:
         """For every review: 0 if it is in the earlier period, 1 in the later, -1 in neither or not among `rows`."""
         sides = Between("date", *self.before).mask(table) + 2 * Between("date", *self.after).mask(table) - 1

@@ -6,7 +6,9 @@ import pandas as pd
 
 from startrack_core.reviews.wording import counted
 
-_LONGEST_NAME = 60
+_LONGEST_NAME = 50
+_NOTABLY_SAFER = 0.1
+"""A share of the width of the leader's interval."""
 
 
 def counted_groups(number: int, noun: str) -> str:
@@ -27,7 +29,7 @@ def short_name(name: str) -> str:
 
 
 def lead_verdict(ranking: pd.DataFrame, noun: str = "product") -> str:
-    """Who leads, and whether the lead is real."""
+    """Who leads, whether the lead is real and, if it rests on few reviews, whose interval starts highest."""
     ranked = ranking.dropna(subset="score")
     if ranked.empty:
         return f"No {noun} has reviews that can be scored."
@@ -44,9 +46,13 @@ def lead_verdict(ranking: pd.DataFrame, noun: str = "product") -> str:
         gap = first["score"] - ranked["score"].iloc[1]
         return f"{names.iloc[0]} leads with {figures}. The lead is real: {names.iloc[1]} is {gap:.2f} behind."
     others = f" or {counted(len(rivals) - 1, 'other')}" if len(rivals) > 1 else ""
-    return (
-        f"{names.iloc[0]} leads with {figures}, but it is too close to call: {rivals.iloc[0]}{others} could be first."
-    )
+    verdict = f"{names.iloc[0]} leads with {figures}, but it is too close to call: "
+    verdict += f"{rivals.iloc[0]}{others} could be first."
+    safest = int(ranked["low"].argmax())
+    if ranked["low"].iloc[safest] - first["low"] < _NOTABLY_SAFER * (first["high"] - first["low"]):
+        return verdict
+    low, reviews = ranked["low"].iloc[safest], ranked["reviews"].iloc[safest]
+    return f"{verdict} The safest bet is {names.iloc[safest]}: at least {low:.2f}, from {counted(reviews, 'review')}."
 
 
 def own_verdict(ranking: pd.DataFrame, own: set[str], noun: str = "product") -> str | None:

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from startrack_core.analysis.changes import Periods, what_changed
+from startrack_core.analysis.changes import Periods, later_reviews, what_changed
 from startrack_core.analysis.phrase_changes import phrase_reviews
 from startrack_core.language.index import index_reviews
 from tests.analysis.simulated import FIVE, pretend_rater, rated, simulate
@@ -60,6 +60,12 @@ def test_too_few_reviews_are_counted_and_not_tested():
     assert (len(changes.groups), changes.untested) == (0, 2)
     nothing = what_changed(both_years(rated(a=[5]), rated(a=[1])), FIVE, Periods.around(date(1999, 1, 1), "week"))
     assert (nothing.overall, nothing.reviews) == (None, (0, 0))
+
+
+def test_a_fall_opens_to_its_worst_later_reviews():
+    table = both_years(rated(a=[5] * 5 + [1], b=[1] * 5), rated(a=[3, 1, 4, 2, 3], b=[1] * 5))
+    fell = what_changed(table, FIVE, YEARS).groups.iloc[0]
+    assert later_reviews(table, "product", fell, YEARS.sides(table)).tolist() == [12, 14, 11, 15, 13]
 
 
 def test_one_empty_period_compares_nothing():

@@ -12,6 +12,12 @@ def test_the_lead_is_real_too_close_or_alone():
     assert "no other product" in lead_verdict(rank_products(rated(a=[5])))
 
 
+def test_a_lead_from_few_reviews_comes_with_the_safest_bet():
+    verdict = lead_verdict(rank_products(rated(new=[5] * 12, proven=[5, 4] * 200, poor=[2, 3] * 50)))
+    assert verdict.startswith("new leads")
+    assert "The safest bet is proven: at least 4.4" in verdict
+
+
 def test_own_products_are_placed_and_charted():
     table = rated(a=[5] * 40, b=[4] * 40, c=[3] * 40, d=[2] * 40)
     table["brand"] = np.where(table["product"] >= "c", "Ours", "Theirs")

@@ -4,7 +4,7 @@ YEARS = {"periods": "two periods", "before": ["2023-01-01", "2023-12-31"], "afte
 
 
 def test_a_bookmarked_pair_of_years_names_the_brand_that_fell(run_page):
-    app = run_page("changes", project_of(chain()), by="brand", **YEARS)
+    app = run_page("changes", project_of(chain()), by="brand", periods="two years")
     assert "none really rose and 1 really fell" in words(app)
     assert "South (-2.00)" in words(app)
     assert app.main.dataframe[0].value["verdict"].map(list).tolist() == [["fell"], ["no clear change"]]
