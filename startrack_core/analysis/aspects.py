@@ -65,8 +65,8 @@ def find_aspects(table: pd.DataFrame, index: "PhraseIndex", edits: AspectEdits |
     names, shown = dict(edits.names), dict(edits.shown)
     noun_of, nouns = group_nouns(index.mentions, [*names, *shown])
     by_default = nouns["noun"].isin(names) | ~general_nouns(nouns, noun_of, index.mentions, table)
-    nouns["shown"] = nouns["noun"].map(shown).fillna(by_default).astype(bool)
-    nouns["name"] = nouns["noun"].map(names).fillna(nouns["name"]).astype("str")
+    nouns["shown"] = np.array(list(map(shown.get, nouns["noun"], by_default)), dtype=bool)
+    nouns["name"] = pd.array(list(map(names.get, nouns["noun"], nouns["name"])), dtype="str")
     codes, aspect_names = pd.factorize(nouns["name"].where(nouns["shown"]))
     aspect_of = np.append(codes, -1)[noun_of]
 
