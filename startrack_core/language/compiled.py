@@ -13,16 +13,18 @@ Array = NDArray[Any]
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-kernel: Any = numba.njit(cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
+_njit: Any = numba.njit  # its stubs lack the options that skip unused wrappers, and so shorten compiling
+
+kernel = _njit(cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
 """For loops that Python calls. They release the GIL, so plain threads run them side by side."""
 
-step: Any = numba.njit(error_model="numpy", forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)
+step = _njit(error_model="numpy", forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)
 """For the small functions that only kernels call."""
 
 
 def thread_count() -> int:
     """Every core, unless STARTRACK_THREADS says otherwise. Results never depend on it."""
-    return int(os.environ.get("STARTRACK_THREADS") or numba.config.NUMBA_DEFAULT_NUM_THREADS)
+    return int(os.environ.get("STARTRACK_THREADS") or numba.config.NUMBA_DEFAULT_NUM_THREADS)  # type: ignore[attr-defined]
 
 
 def in_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:

@@ -54,10 +54,10 @@ def part_of_speech(labels: Array, word: int, word_class: int, view: int) -> int:
     """Which of a word's entries in a view applies to a token of this class, or -1."""
     if word_class > PARTICIPLE:
         return -1
-    own = min(np.int64(word_class), VERB)  # the first four classes are numbered as the parts of speech
+    own = min(int(np.int64(word_class)), VERB)  # the first four classes are numbered as the parts of speech
     # "Disappointed" is listed as an adjective, and the appraisal lexicon's adjectives are seldom anything else.
     adjective_first = word_class == PARTICIPLE or (view >= APPRAISAL_VIEW and not labels[word, own, view])
-    return ADJECTIVE if adjective_first and labels[word, ADJECTIVE, view] else own  # type: ignore[return-value]
+    return ADJECTIVE if adjective_first and labels[word, ADJECTIVE, view] else own
 
 
 def fingerprint(tokens: Tokens) -> Array:

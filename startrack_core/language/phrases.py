@@ -136,6 +136,8 @@ def find_phrases(classes: Array, opens: Array, words: Array, roles: Array) -> Ar
                 verb, attributes = BE, attributes + 1
             if verb == BE or verb == VERB:  # noqa: SIM109
                 attributes_end = _attributes_end(classes, attributes, stop)
+                if roles[words[nouns_end]] & role.NEGATOR:  # "cannot", "isnt": a verb with its negation in one word
+                    negator = nouns_end
                 if verb == VERB and _class_at(classes, attributes_end, stop) == NN:
                     attributes_end = 0  # in "staff gave poor advice" it is the advice that is poor
         if not (attributes_end and nouns_end):

@@ -128,13 +128,14 @@ def feature_names(reviews: Reviews, families: Iterable[str], lexicons: LexiconTa
 
 def locate(reviews: Reviews, key: int, name: str) -> pd.DataFrame:
     """Where one feature stands in some reviews, with the wording that gave rise to it there."""
-    wanted = [group for group, members in family.FAMILIES.items() if family_of(np.uint64(key)) in members]
+    kind = family_of(np.array([key], np.uint64))[0]
+    wanted = [group for group, members in family.FAMILIES.items() if kind in members]
     parts = []
     for offset, _, passages in _analysed(reviews):
         found = extract(passages.corpus, wanted, origins=True)
         rows = np.flatnonzero(found.keys == np.uint64(key))
         origins = found.origins[rows]
-        if family_of(np.uint64(key)) == family.LM:
+        if kind == family.LM:
             origins = origins - origins % (AS_WRITTEN + 1) + AS_WRITTEN
         part = passages.describe(found, rows).assign(wording=pd.array(passages.names(found.keys[rows], origins), "str"))
         parts.append(part[part["name"] == name].drop(columns="name").assign(review=lambda p, o=offset: p["review"] + o))

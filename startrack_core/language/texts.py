@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -64,7 +64,7 @@ class Texts:
         return pa.table(list(self.fields), names=list(TEXT_FIELDS)).to_pandas()
 
 
-Reviews = Texts | pd.DataFrame | Iterable[str]
+Reviews: TypeAlias = Texts | pd.DataFrame | Iterable[str]
 """A list of texts, or a frame with any of the columns title, text, pros and cons."""
 
 

@@ -9,7 +9,7 @@ from startrack_core.language.compiled import Array
 RULES = {
     "unbiased": "Predicted stars average out right, so they can be averaged in a spreadsheet.",
     "balanced": "Gives rare levels the same care as common ones. Averages run low where most reviews are happy.",
-    "most-likely": "The star with the highest probability. Most often exactly right, but rare levels are seldom chosen.",
+    "most-likely": "The star with the highest probability. Most often exactly right, but it shuns rare levels.",
 }
 _RARITY_POWER = 1.0
 _RAREST_SHARE = 0.01  # a level with a handful of examples would otherwise outweigh all the others

@@ -8,11 +8,13 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import types
+from numba import extending, types
 from numba.core import cgutils
-from numba.extending import intrinsic, models, register_model
+from numba.extending import models, register_model
 
 from startrack_core.language.compiled import Array
+
+intrinsic: Any = extending.intrinsic  # its stubs take the typing context for an argument
 
 LANES = 16
 _VECTOR = ir.VectorType(ir.FloatType(), LANES)

@@ -64,8 +64,8 @@ def unavailable_reason(name: str, reviews: Reviews | None = None) -> str | None:
     if not all(map(find_spec, method.needs_packages)):
         return f'The {name} method is an optional extra. Install it in StarTrack\'s folder: pip install ".[{name}]"'
     if method.needs_fields and reviews is not None:
-        present = dict(zip(TEXT_FIELDS, as_texts(reviews).filled().any(axis=0), strict=True))
-        if missing := [field for field in method.needs_fields if not present[field]]:
+        filled = as_texts(reviews).filled()
+        if missing := [field for field in method.needs_fields if not filled[:, TEXT_FIELDS.index(field)].any()]:
             needed = " and ".join(method.needs_fields)
             return f"The {name} method needs reviews with separate {needed}, and these have no {' or '.join(missing)}."
     return None
