@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import threading
 import time
 from collections.abc import Sequence
 from contextlib import suppress
@@ -151,9 +152,10 @@ def tidy(project: Project) -> None:
         project.files.keep_only(project.contents().files())
 
 
-def warm_up() -> None:
-    """For a server: get the next job's worker ready ahead of time."""
+def warm_up() -> threading.Event:
+    """For a server: get the next job's worker ready ahead of time. The event is set once the engine is compiled."""
     processes.keep_worker_ready()
+    return processes.compiled
 
 
 def _described(file: NewFile, position: int) -> dict[str, Any]:

@@ -12,6 +12,8 @@ from pathlib import Path
 Worker = subprocess.Popen[bytes]
 AHEAD = "--ahead"
 
+compiled = threading.Event()
+"""Set once a worker has stood ready, and so has left the compiled code on disk for any process to load."""
 _ready: queue.SimpleQueue[Worker] = queue.SimpleQueue()
 
 
@@ -43,6 +45,7 @@ def _stand_by() -> bool:
         is_ready = bool(worker.stdout.readline())
     if is_ready:
         _ready.put(worker)
+        compiled.set()
     worker.wait()
     return is_ready
 

@@ -1,6 +1,8 @@
 """A project at one moment: what every page and export reads."""
 
+import threading
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -9,6 +11,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from startrack_core.errors import StarTrackError
 from startrack_core.projects import corrections
 from startrack_core.projects.contents import Lessons, Model, Reviews, Upload
 from startrack_core.reviews.scale import Scale
@@ -55,6 +58,18 @@ class Snapshot:
     @property
     def report(self) -> "Report":
         return self.load_report()
+
+    def load_ahead(self) -> threading.Thread:
+        """Read the model and the phrases in the background, for the pages that the analyst opens next."""
+
+        def load() -> None:
+            with suppress(StarTrackError):  # the page that needs them will say what is wrong
+                self.load_rater()
+                self.load_index()
+
+        thread = threading.Thread(target=load, daemon=True)
+        thread.start()
+        return thread
 
     @property
     def warnings(self) -> list[str]:

@@ -13,7 +13,7 @@ from pathlib import Path
 from startrack_core.errors import StarTrackError
 from startrack_core.projects import jobs, processes
 from startrack_core.projects.database import transaction
-from startrack_core.projects.faults import explaining_faults
+from startrack_core.projects.faults import Outdated, explaining_faults
 from startrack_core.projects.job import KINDS, Job, jobs_in
 from startrack_core.projects.project import Project
 from startrack_core.projects.run import Cancelled, Run
@@ -50,7 +50,7 @@ def _attempt(run: Run) -> str | None:
             # Imported late: it takes seconds, and the job should show signs of life first.
             task = _task(run.job.kind)
             with run.noting_compilation():
-                task(run, **run.job.arguments)
+                _carry_out(task, run)
     except Cancelled:
         pass
     except StarTrackError as error:
@@ -63,6 +63,13 @@ def _attempt(run: Run) -> str | None:
             log.write_text(traceback.format_exc(), encoding="utf-8")
         return f"StarTrack ran into a fault of its own ({type(error).__name__}). Nothing was lost. Details: {log}"
     return None
+
+
+def _carry_out(task: Callable[..., None], run: Run) -> None:
+    """A job that runs beside others starts over if one of them retires the files that it was reading."""
+    while True:
+        with suppress(Outdated):
+            return task(run, **run.job.arguments)
 
 
 def _for_the_analyst(error: StarTrackError, job: Job) -> str:
