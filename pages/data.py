@@ -5,7 +5,7 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from pages.widgets.holdings import show_holdings
 from pages.widgets.new_file import Draft, draft_card, drafts_for
-from pages.widgets.projects import ensure_project, sample_button
+from pages.widgets.projects import ensure_project, receiving_project, sample_button
 from pages.widgets.session import open_page
 from pages.widgets.text import counted
 from startrack_core.projects import jobs
@@ -46,6 +46,8 @@ def add_buttons(project: Project | None, drafts: list[Draft]) -> None:
             st.rerun()
         if waiting:
             st.caption(f"{counted(waiting, 'file')} below {'needs' if waiting == 1 else 'need'} your attention first.")
+        elif project is None:
+            st.caption("These go into a new project.")
 
 
 def add(drafts: list[Draft], train: bool) -> None:
@@ -59,10 +61,10 @@ def add(drafts: list[Draft], train: bool) -> None:
 
 
 project = open_page("Data", "Add exports as they are. You see how each is read before anything is saved.")
-drafts = drafts_for(choose_files(), project)
+drafts = drafts_for(choose_files(), receiving_project())
 if drafts:
-    add_buttons(project, drafts)
-    for draft in drafts:
+    add_buttons(receiving_project(), drafts)
+    for draft in sorted(drafts, key=lambda draft: draft.guessed.problem is None):
         draft_card(draft)
 if project and (snapshot := project.snapshot()):
     show_holdings(project, snapshot)

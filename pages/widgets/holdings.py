@@ -4,8 +4,8 @@ import pandas as pd
 import streamlit as st
 
 from pages.widgets.downloads import download_table
+from pages.widgets.jobs import job_button
 from pages.widgets.text import counted, escape
-from startrack_core.projects import jobs
 from startrack_core.projects.contents import Upload
 from startrack_core.projects.project import Project
 from startrack_core.projects.snapshot import Snapshot
@@ -33,7 +33,8 @@ def rows_table(rows: pd.DataFrame, description: str, most_height: int = 320) -> 
     """Rows of reviews under plain headings."""
     columns = {
         **{field: st.column_config.TextColumn(ROLES[field], width="medium") for field in TEXT_FIELDS},
-        "product": "Product",
+        "title": st.column_config.TextColumn("Title", width=140),
+        "product": st.column_config.TextColumn("Product", width=140),
         "rating": st.column_config.NumberColumn("Rating", format="%g"),
         "date": st.column_config.DateColumn("Date", format="D MMM YYYY"),
         "source_file": "File",
@@ -79,14 +80,8 @@ def _file_line(project: Project, upload: Upload, notes: list[str]) -> None:
             st.markdown(
                 f"Remove the rows of **{escape(upload.name)}** from this project? Your own file stays as it is."
             )
-            st.button(
-                "Remove the file",
-                type="primary",
-                key=f"remove {upload.id}",
-                on_click=jobs.start,
-                args=(project, "remove-upload"),
-                kwargs={"upload": upload.id},
-            )
+            removal = {"upload": upload.id}
+            job_button("Remove the file", project, "remove-upload", removal, type="primary", key=f"remove {upload.id}")
 
 
 def _merging(project: Project, snapshot: Snapshot) -> None:

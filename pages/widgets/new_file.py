@@ -177,13 +177,17 @@ def _order_labels(draft: Draft, labels: Sequence[str], order: Sequence[str]) -> 
 
 def _role_boxes(draft: Draft, layout: Layout, roles: Sequence[str]) -> None:
     def box(role: str) -> None:
+        nothing = "(none)"
+        if role == "product":
+            nothing = "(by its id)" if "product_id" in layout.roles else "(the file's name)"
+        names = ["", *layout.names]
         st.selectbox(
             ROLES[role],
-            layout.names,
-            index=None if role not in layout.roles else layout.names.index(layout.roles[role]),
-            placeholder="The file's name" if role == "product" and "product_id" not in layout.roles else "None",
+            names,
+            index=names.index(layout.roles.get(role, "")),
+            format_func=lambda name: name or nothing,
             help=_ROLE_TOOLTIPS[role],
-            **draft.widget(role, lambda name: draft.choices.with_role(role, name)),
+            **draft.widget(role, lambda name: draft.choices.with_role(role, name or None)),
         )
 
     for start in range(0, len(roles), len(_MAIN_ROLES)):

@@ -82,7 +82,7 @@ class Stream:
                     _with_columns(
                         rows.loc[:, ~rows.columns.duplicated()], [*STANDARD_COLUMNS, *self._others, *SOURCE_COLUMNS]
                     ),
-                    _with_columns(cells[interpreter.kept].set_axis(index), self.columns),
+                    _with_columns(interpreter.original(cells).set_axis(index), self.columns),
                 )
 
 

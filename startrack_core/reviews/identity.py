@@ -21,6 +21,7 @@ KEY_COLUMNS = ("key_id", "key_words", "key_occasion", "key_content")
 MAY_REPEAT = "key_may_repeat"
 
 _FEW_WORDS = 10
+_LONG_ID = 8
 _NO_ID = rf"(?i)^({NO_VALUE}|\d[.,]\d+e\+\d+)$"  # Excel rounds long ids until they are all alike
 _NO_AUTHOR = rf"(?i)^({NO_VALUE}|anon(ymous)?( user)?|guest|(an? )?(\w+ )?(customer|user|member|buyer|shopper))$"
 _BEST_COPY_FIRST = (RATED, STARS_ONLY, UNRATED)
@@ -36,7 +37,7 @@ def row_keys(rows: pd.DataFrame, product: pd.Series, ids: pd.Series | None, auth
     codes, products = product.factorize()
     place = _hashed(pd.Series(products).str.lower())[codes]
     occasion = _mixed(place, rows["date"].to_numpy().view(np.uint64))
-    own_id = nothing if ids is None else np.where(matches(ids, _NO_ID), nothing, _hashed(ids))
+    own_id = nothing if ids is None else np.where(matches(ids, _NO_ID), nothing, _hashed_ids(ids))
     author = nothing if authors is None else np.where(matches(authors, _NO_AUTHOR), nothing, _hashed(authors))
     may_repeat = (author == 0) & (sizes < 30 * _FEW_WORDS)
     short = rows.loc[may_repeat, list(TEXT_FIELDS)]
@@ -86,7 +87,8 @@ def _apart_from(earlier: pd.DataFrame, own: pd.DataFrame) -> Hashes:
     same = words | (occasion & (own["key_occasion"].to_numpy() != 0))
     if same[shared].mean() >= 0.5:
         return ids
-    return np.where(shared & ~words, _mixed(ids, own["key_content"].to_numpy()), ids)
+    believed = (ids % 2 == 1) & (shared.sum() < 3)
+    return np.where(shared & ~words & ~believed, _mixed(ids, own["key_content"].to_numpy()), ids)
 
 
 def counted_copies(identity: Hashes, status: pd.Series) -> NDArray[np.intp]:
@@ -103,6 +105,11 @@ def as_review_ids(identity: Hashes, index: pd.Index) -> pd.Series:
     digits = _HEX[identity.astype(">u8").view(np.uint8)]
     offsets = np.arange(len(identity) + 1, dtype=np.int64) * 16
     return series(pa.LargeStringArray.from_buffers(len(identity), pa.py_buffer(offsets), pa.py_buffer(digits)), index)
+
+
+def _hashed_ids(ids: pd.Series) -> Hashes:
+    """Odd for a long id, which two sources are unlikely to share by chance."""
+    return _hashed(ids) << np.uint64(1) | (lengths(ids) >= _LONG_ID).astype(np.uint64)
 
 
 def _hashed(column: pd.Series) -> Hashes:

@@ -19,7 +19,7 @@ from startrack_core.reviews.formats.grid import FAULT
 from startrack_core.reviews.formats.opening import SUFFIXES
 from startrack_core.reviews.identity import KEY_COLUMNS, MAY_REPEAT, row_keys
 from startrack_core.reviews.layout.guessing import Layout
-from startrack_core.reviews.layout.names import plain_name
+from startrack_core.reviews.layout.names import name_score, plain_name
 from startrack_core.reviews.limits import MOST_CHARACTERS
 from startrack_core.reviews.schema import PRODUCT_ID, TEXT_FIELDS
 from startrack_core.reviews.values.blanks import NO_VALUE
@@ -79,6 +79,9 @@ class Interpreter:
         ]
         strays = {cell: count for cell, count in ratings.most_common() if cell not in found.values}
         return cls(name, layout, found, dates, kept, total, strays, _notes(layout, kept, found, days, dates))
+
+    def original(self, batch: pd.DataFrame) -> pd.DataFrame:
+        return batch[self.kept].set_axis(pd.Index(self.kept, dtype="str"), axis=1)
 
     @property
     def other_columns(self) -> dict[str, str]:
@@ -190,6 +193,9 @@ def _notes(
         )
     if left_out := [name for name in layout.personal if name not in kept]:
         notes.append(f"Left out, as e-mail or IP addresses: {listed(left_out)}.")
+    spare = [each for each in layout.profiles if each.name not in layout.roles.values()]
+    if unused := [each.name for each in spare if name_score(each.name, "text") >= 4 and each.is_prose]:
+        notes.append(f"Kept beside the reviews, but not read as their text: {listed(unused, 4)}.")
     if ratings.in_doubt and ratings.scale:
         notes.append(f"No rating is above {ratings.scale.high:g}, so that is taken as the top of the scale.")
     if unread := [text for text in days if text not in dates and not re.fullmatch(NO_VALUE, text.casefold())]:

@@ -67,7 +67,7 @@ def reading_of(interpreter: Interpreter, cells: pd.DataFrame, grid: Grid) -> Fil
         if name not in with_a_role:
             numbers = as_numbers(rows[shown].mask(rows[shown] == name, ""), plain_name(name), grid.decimal_comma)
             rows[shown] = rows[shown] if numbers is None else numbers
-    original, ratings = cells[interpreter.kept].reset_index(drop=True), interpreter.ratings
+    original, ratings = interpreter.original(cells).reset_index(drop=True), interpreter.ratings
     return FileReading(
         interpreter.name, rows, original, ratings.scale, ratings.in_doubt, interpreter.layout.roles, interpreter.notes
     )
@@ -92,8 +92,6 @@ def naming(name: str) -> Iterator[None]:
     except StarTrackError as error:
         error.args = (f"{name}: {error}",)
         raise
-    except MemoryError as error:
-        raise StarTrackError(f"{name}: There is not enough memory to read this file. Split it.") from error
 
 
 def _held(grid: Grid, name: str, progress: Progress) -> Grid:

@@ -20,6 +20,7 @@ from startrack_core.reviews.writing import FORMULA_START
 BATCH_ROWS = 20_000
 FAULT = -1  # the column of a batch that says why a row is broken; the file's own columns count from 0
 
+_BYTES_IN_CACHE = 2**18
 _BLANKS = " \t\n\r\x0b\x0c\xa0\u2002\u2003\u2009\u200b\u202f\u3000\ufeff"
 _SUSPECT_FIRST = np.isin(np.arange(256), [blank.encode()[0] for blank in _BLANKS + "'"])
 _SUSPECT_LAST = np.isin(np.arange(256), [blank.encode()[-1] for blank in _BLANKS])
@@ -68,9 +69,11 @@ def cells_holding(column: pa.Array, *marks: bytes) -> NDArray[np.bool_]:
     """Which cells hold any of these single bytes."""
     offsets, content = offsets_of(column), content_of(column)
     found = np.zeros(len(column), dtype=bool)
-    for mark in marks:
-        if (places := content == mark[0]).any():
-            found[np.searchsorted(offsets, np.flatnonzero(places) + offsets[0], side="right") - 1] = True
+    for start in range(0, len(content), _BYTES_IN_CACHE):
+        piece = content[start : start + _BYTES_IN_CACHE]
+        for mark in marks:
+            if (places := piece == mark[0]).any():
+                found[offsets.searchsorted(places.nonzero()[0] + (offsets[0] + start), side="right") - 1] = True
     return found
 
 
@@ -106,12 +109,15 @@ def _tidy(column: pa.Array) -> pa.Array:
         return column
     starts, ends = offsets[:-1] - offsets[0], offsets[1:] - offsets[0]
     edges = _SUSPECT_FIRST[content.take(starts, mode="clip")] | _SUSPECT_LAST[content[ends - 1]]
-    return amended(column, (edges & (ends > starts)) | cells_holding(column, b"\r", b"\0", _LOOSE_ACCENT), _tidy_all)
+    return amended(
+        column, (edges & (ends > starts)) | cells_holding(column, b"\r", b"\0", b"\xa0", _LOOSE_ACCENT), _tidy_all
+    )
 
 
 def _tidy_all(cells: pa.Array) -> pa.Array:
     cells = amended(cells, cells_holding(cells, b"\r"), lambda some: pc.replace_substring_regex(some, r"\r+\n?", "\n"))
     cells = amended(cells, cells_holding(cells, b"\0"), lambda some: pc.replace_substring(some, "\0", ""))
+    cells = amended(cells, cells_holding(cells, b"\xa0"), lambda some: pc.replace_substring(some, "\xa0", " "))
     cells = amended(cells, cells_holding(cells, _LOOSE_ACCENT), _composed)
     return pc.replace_substring_regex(pc.utf8_trim(cells, _BLANKS), f"^'({FORMULA_START})", r"\1")
 

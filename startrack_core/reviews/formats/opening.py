@@ -1,7 +1,10 @@
 """Telling a file's format from its content, and refusing what isn't a table."""
 
+import csv
+import errno
 import gzip
 import io
+import math
 import re
 import tempfile
 import zipfile
@@ -43,6 +46,8 @@ SUFFIXES = (
 EMPTY = "The file is empty. Export the reviews again, and check that the export has rows in it."
 
 _BLOCK = 2**20
+_ZIP = (b"PK\x03\x04", b"PK\x05\x06")
+_DAMAGED = "The file is damaged or incomplete. Download or save it again."
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 _WANTED = "Export the reviews as CSV, Excel, JSON or Parquet."
 _OTHER_KINDS = {
@@ -50,7 +55,7 @@ _OTHER_KINDS = {
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP": "an image",
     rb"\{\\rtf": "a word-processor document",
     rb"SQLite format 3": "a SQLite database",
-    rb"Rar!\x1a|7z\xbc\xaf|BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd|.{257}ustar[\0 ]": "an archive that must be unpacked first",
+    rb"Rar!\x1a|7z\xbc\xaf|BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd|.{257}ustar[\0 ]": "an archive (unpack it first)",
     rb"(?i:(\xef\xbb\xbf)?\s*<(!doctype|html|\?xml|table|head|meta))": "a web page or XML document",
     rb"\x80[\x02-\x05]": "a Python pickle",
     rb"PARE": "password-protected (encrypted Parquet)",
@@ -68,14 +73,11 @@ def open_grids(source: Source, name: str, sheet: str | None = None, streaming: b
         if not streaming or not re.search(r"(?i)\.(csv|tsv|txt|parquet)$", name):
             check_file_size(file.seek(0, io.SEEK_END))
         try:
-            if _start(file).startswith(b"\x1f\x8b"):
-                file = _unpacked(gzip.GzipFile(fileobj=file, mode="rb"), stack)  # type: ignore[arg-type]
-            if _start(file).startswith((b"PK\x03\x04", b"PK\x05\x06")) and not is_workbook(archive := _archive(file)):
-                file = _unpacked(archive.open(_only_member(archive)), stack)
-            grids = _grids(file, name, sheet)
-        except (zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, EOFError, NotImplementedError) as error:
-            raise StarTrackError("The file is damaged or incomplete. Download or save it again.") from error
-        yield grids
+            yield _grids(file, name, sheet, stack)
+        except MemoryError as error:
+            raise StarTrackError("There is not enough memory to read this file. Split it into smaller ones.") from error
+        except csv.Error as error:
+            raise StarTrackError(_DAMAGED) from error
 
 
 def _opened(source: Source) -> IO[bytes]:
@@ -121,12 +123,21 @@ def _unpacked(packed: IO[bytes], stack: ExitStack) -> IO[bytes]:
     return file
 
 
-def _grids(file: IO[bytes], name: str, sheet: str | None) -> list[Grid]:
+def _grids(file: IO[bytes], name: str, sheet: str | None, stack: ExitStack) -> list[Grid]:
+    try:
+        if _start(file).startswith(b"\x1f\x8b"):
+            file = _unpacked(gzip.GzipFile(fileobj=file, mode="rb"), stack)  # type: ignore[arg-type]
+        if _start(file).startswith(_ZIP) and not is_workbook(archive := _archive(file)):
+            file = _unpacked(archive.open(_only_member(archive)), stack)
+        if _start(file).startswith(_ZIP):
+            return sheet_grids(file, _archive(file), sheet)
+    except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, OSError) as error:
+        if isinstance(error, StarTrackError) or getattr(error, "errno", None) == errno.ENOSPC:
+            raise
+        raise StarTrackError(_DAMAGED) from error
     start = _start(file)
     if not start:
         raise StarTrackError(EMPTY)
-    if start.startswith(b"PK\x03\x04"):
-        return sheet_grids(file, _archive(file), sheet)
     if start.startswith(b"\xd0\xcf\x11\xe0"):
         return sheet_grids(file, None, sheet)
     if start.startswith(b"PAR1"):
@@ -134,16 +145,22 @@ def _grids(file: IO[bytes], name: str, sheet: str | None) -> list[Grid]:
     for signature, kind in _OTHER_KINDS.items():
         if re.match(signature, start, re.DOTALL):
             raise StarTrackError(f"This file is {kind}, not a table of reviews. {_WANTED}")
-    match = charset_normalizer.from_bytes(_telling_block(file), cp_isolation=_ENCODINGS).best()
-    if match is None:
-        raise StarTrackError(
-            "The file is damaged, is not a table, or has a text encoding that StarTrack can't read. "
-            "Save it as “CSV UTF-8” or as an Excel workbook."
-        )
-    text = _start(file).decode(match.encoding, errors="ignore")
-    if looks_like_json(text, name):
-        return [json_grid(file, match.encoding)]
-    return [delimited_grid(file, match.encoding)]
+    encoding = _encoding(_telling_block(file))
+    if looks_like_json(_start(file).decode(encoding, errors="ignore"), name):
+        return [json_grid(file, encoding)]
+    return [delimited_grid(file, encoding)]
+
+
+def _encoding(block: bytes) -> str:
+    """Bytes that are valid UTF-8 are UTF-8, however odd the text; any other encoding must also read well."""
+    matches = charset_normalizer.from_bytes(block, cp_isolation=_ENCODINGS, threshold=math.inf)
+    for match in sorted(matches, key=lambda match: match.encoding != "utf_8"):
+        if str(match).count("\0") * 10 < len(block) and (match.encoding == "utf_8" or match.bom or match.chaos < 0.2):
+            return match.encoding
+    raise StarTrackError(
+        "The file is damaged, is not a table, or has a text encoding that StarTrack can't read. "
+        "Save it as “CSV UTF-8” or as an Excel workbook."
+    )
 
 
 def _telling_block(file: IO[bytes]) -> bytes:

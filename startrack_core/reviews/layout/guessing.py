@@ -18,6 +18,7 @@ from startrack_core.reviews.layout.profiles import Profile
 from startrack_core.reviews.layout.roles import guess_roles
 from startrack_core.reviews.schema import TEXT_FIELDS
 
+_NO_ROWS = "The file has a header but no rows. Export the reviews again."
 _FIRST_ROWS = 2_000
 _CELLS_SAMPLED = 200
 
@@ -66,6 +67,8 @@ def guess_layout(grids: Sequence[Grid], choices: Choices) -> tuple[Grid, Layout]
     if not found:
         raise problem
     grid, layout = max(found, key=lambda pair: _likeness(pair[1]))
+    if str(problem) == _NO_ROWS and not any(_likeness(layout)[1:3]):
+        raise problem  # what was found is only a cover sheet
     rivals = [other.sheet or "" for _, other in found if other is not layout and _likeness(other)[:2] >= (True, True)]
     return grid, replace(layout, sheets=tuple(each.sheet for each in grids if each.sheet), rivals=tuple(rivals))
 
@@ -105,9 +108,7 @@ def _sampled(grid: Grid, header: Header) -> tuple[pd.DataFrame, dict[str, list[s
         if sum(map(len, firsts)) >= _FIRST_ROWS:
             break
     if not firsts:
-        raise StarTrackError(
-            EMPTY if not header.row else "The file has a header but no rows. Export the reviews again."
-        )
+        raise StarTrackError(EMPTY if not header.row else _NO_ROWS)
     read = pd.concat(firsts)
     first = read.head(_FIRST_ROWS)
     sound = first[first[FAULT] == ""] if (first[FAULT] == "").any() else first

@@ -57,15 +57,19 @@ _PATTERNS: dict[str, tuple[tuple[float, str], ...]] = {
         ),
         (7, r".*\boverall\b.*|csat( score| rating)?|nps( score)?|(customer )?satisfaction( score| rating| level)?"),
         (6, r"(product|hotel|app|service|experience) (rating|score|stars)|grade|rate|bubbles?|.*\bhow satisfied\b.*"),
-        (5, r".*\b(rate (y?our|the|this|us|it)|you rate|how many stars|how likely|how was|how happy|net promoter)\b.*"),
+        (
+            5,
+            r".*\b(rate (y?our|the|this|us|it)|you rate|how many stars|how likely|how was|how happy|net promoter|scale of)\b.*",
+        ),
         (4, r".*\b(ratings?|satisf\w+|nps|csat)\b.*"),
         (2, r"label|voted up|verdict|.*\b(score|stars)\b.*"),
     ),
     "product": (
-        (10, rf"(reviewed )?{_GOODS} ?(name|title|display name)|name of (the )?{_GOODS}"),
+        (10, rf"(reviewed )?{_GOODS}( info| details)? ?(name|title|display name)|name of (the )?{_GOODS}"),
         (9, rf"(reviewed )?{_GOODS}( reviewed| purchased)?"),
         (7, rf"({_FIRMS}|location) (display )?(name|title)|.*\b{_GOODS} (name|title)"),
         (6, rf"{_FIRMS}|.*\b(which|what|select|choose)( \w+){{0,3}} ({_GOODS}|{_FIRMS}|location)s?\b.*"),
+        (5, r"(product )?(handle|slug)"),
         (3, r"(brand|manufacturer|make|marke|marque|marca)( name)?"),
     ),
     "product_id": (
@@ -87,7 +91,7 @@ _PATTERNS: dict[str, tuple[tuple[float, str], ...]] = {
             9,
             rf"(reviews? |comment )?{_PERSON}|nickname|display name|screen name|(reviewed|posted|written) by|autor|auteur",
         ),
-        (6, rf"(your |full )?name|({_PERSON} )?e ?mail( address)?"),
+        (6, rf"(what (s|is) )?(your )?(full )?name|({_PERSON} )?e ?mail( address)?"),
     ),
     "id": (
         (10, r"(reviews?|response|feedback|comment|submission|recommendation|ugc) ?(id|uuid|number|no|key)|id review"),

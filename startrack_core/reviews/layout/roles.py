@@ -35,6 +35,12 @@ def guess_roles(profiles: Sequence[Profile], rows: pd.DataFrame, chosen: Mapping
         _settle_product(roles, rows, set(fixed))
     if "text" not in roles and "text" not in fixed and "pros" not in roles and "cons" in roles and "cons" not in fixed:
         roles["text"] = roles.pop("cons")  # a survey's one open question
+    if (
+        {"text", "pros", "cons"} <= set(roles)
+        and scores.get(("text", roles["text"]), 1) < 1
+        and rows[roles["text"]].any()
+    ):
+        del roles["text"]  # some remark of the analyst's own
     if "id" in roles and "id" not in fixed and not _identifies(roles, rows):
         del roles["id"]
     return {role: roles[role] for role in ROLES if role in roles}
@@ -81,11 +87,18 @@ def _text_score(role: str, column: Profile, named: float) -> float:
     length = min(column.words, 40) / 40
     if column.is_prose:
         return max(named, 1.5) + length
-    return named - 2 + length if named >= _SURE or (named >= 4 and column.labels < 0.5 and column.words >= 2) else 0
+    if named >= 8 or (named >= _SURE and len(set(column.cells)) > 1):
+        return named - 2 + length
+    return length if named >= _SURE or (named >= 4 and column.labels < 0.5 and column.words >= 2) else 0
 
 
 def _rating_score(column: Profile, named: float) -> float:
     readable = min(column.ratings + column.labels, 1)
+    if (
+        plain_name(column.name) == "score"
+        and column.share(lambda cell: re.fullmatch(r"-\d+|(?!100$)\d{3,}", cell)) > 0.02
+    ):
+        return 0  # a forum's votes
     if named >= 8 and readable < 0.5:  # labels to ask about, or an unusual scale
         return named / 2 if (len(set(column.cells)) <= 22 and column.words <= 4) or column.numeric > 0.9 else 0
     if 4 <= named < 8 and readable < 0.5:
@@ -106,6 +119,9 @@ def _settle_product(roles: dict[str, str], rows: pd.DataFrame, fixed: set[str]) 
     """Tell a product's id from its name, where the columns' own names leave that open."""
     free = [name for name in rows.columns if name not in roles.values()]
     if "product_id" not in roles:
+        spare = [name for name in free if plain_name(name) in ("name", "title") and (rows[name] != "").all()]
+        if spare and 2 * rows[spare[0]].nunique() <= len(rows) and name_score(roles.get("product", ""), "product") < 5:
+            roles["product"] = spare[0]  # the review's own title and its author's name are elsewhere
         bare = [name for name in free if name_score(name, "product") == 9 and (rows[name] != "").any()]
         if bare and "product" in roles and name_score(roles["product"], "product") == 10:
             roles["product_id"] = bare[0]  # "product" beside "product_name"

@@ -12,14 +12,13 @@ from startrack_core.reviews.columns import arrow, matches, series, spread
 from startrack_core.reviews.values.blanks import NO_VALUE
 
 _CURRENCY = r"(?:[A-Z]{0,3}\p{Sc}|USD|EUR|GBP|CHF|CAD|AUD|NZD|JPY|CNY|INR|SEK|NOK|DKK|PLN|BRL|MXN|kr\.?|zł|Rs\.?)"
-_GAP = r"[ \x{a0}\x{202f}]"
-_GROUPING = r"[ \x{a0}\x{202f}'’]"
+_GROUPING = r"[ \x{202f}'’]"
 _DIGITS = (
     rf"(?:\d{{1,3}}(?:(?:[.,]|{_GROUPING})\d{{2,3}})*(?:[.,]|{_GROUPING})\d{{3}}|\d{{1,15}})(?:[.,](?:\d+|-))?|\.\d+"
 )
-_AMOUNT = rf"^[-+−]?(?:{_CURRENCY}{_GAP}?)?-?(?:{_DIGITS})(?:{_GAP}?{_CURRENCY})?$"
-_COMMA_IS_DECIMAL = r",(\d{1,2}|\d{4,}|-)$|\.\d{3}[.,]|^-?0,"
-_POINT_IS_DECIMAL = r"\.(\d{1,2}|\d{4,}|-)$|,\d{3}[.,]|^-?0?\."
+_AMOUNT = rf"^[-+−]?(?:{_CURRENCY} ?)?-?(?:{_DIGITS})(?:[eE][-+]\d\d?)?(?: ?{_CURRENCY})?$"
+_COMMA_IS_DECIMAL = r",(\d{1,2}|\d{4,}|-|\d+[eE].*)$|\.\d{3}[.,]|^-?0,"
+_POINT_IS_DECIMAL = r"\.(\d{1,2}|\d{4,}|-|\d+[eE].*)$|,\d{3}[.,]|^-?0?\."
 _CODE_NAME = re.compile(r"\b(ids?|uuid|code|zip|postcode|postal|phone|version|sku|asin|ean|upc|gtin|isbn|model|no)\b")
 _MONEY_NAME = re.compile(r"\b(price|cost|amount|spend|paid|preis|prix|precio|prezzo)\b")
 
@@ -34,7 +33,7 @@ def as_numbers(column: pd.Series, name: str, decimal_comma: bool) -> NDArray[np.
     if _CODE_NAME.search(name) or not matches(spread(column, 50), _AMOUNT).any():
         return None
     codes, distinct = column.factorize()
-    cells = pd.Series(distinct)
+    cells = series(pc.utf8_normalize(arrow(pd.Series(distinct)), "NFKC"), pd.RangeIndex(len(distinct)))
     amounts, blank = matches(cells, _AMOUNT), matches(cells, f"(?i)^(?:{NO_VALUE})$")
     allowed = 0.1 * amounts[codes].sum() if _MONEY_NAME.search(name) else 0  # the odd "on request"
     if (~amounts & ~blank)[codes].sum() > allowed or matches(cells, r"^(0\d|\+\d{7})").any():

@@ -42,7 +42,8 @@ def read_ratings(cells: Mapping[str, int], name: str, choices: Choices) -> Ratin
     if not filled:
         return Ratings(None, unrated)
     labelled = sum(count for cell, count in filled.items() if plain_label(cell) in given)
-    if 2 * labelled > sum(filled.values()) or 2 * sum(filled[cell] for cell in written) < sum(filled.values()):
+    numbered = sum(filled[cell] for cell in written)
+    if 2 * labelled > sum(filled.values()) or (2 * numbered < sum(filled.values()) and not (choices.scale and written)):
         found = _from_labels(filled, name, choices.labels if labelled else None)
     else:
         found = _from_numbers(written, filled, name, choices)

@@ -8,7 +8,7 @@ from startrack_core.reviews.values.blanks import NO_VALUE
 
 NUMBER_WORDS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 
-_NUMBER = r"[-+]?(?:\d{1,9}(?:[.,]\d+)?|\.\d+)"
+_NUMBER = r"[-+]?(?:\d{1,9}(?:[.,]\d+)?(?:e[-+]\d\d?)?|\.\d+)"
 _STARS = r"(?:stars?|sterne?n?|étoiles?|estrellas?|stelle|sterren|bubbles?|points?|pts|[★⭐*]+)"
 _OUT_OF = r"(?:/|out of|of|von|sur|de|su|van)"
 _WRITTEN = re.compile(

@@ -30,7 +30,7 @@ _PLACEHOLDER = "|".join(
         r"(?:this|the) (?:user|guest|customer|reviewer) (?:didn['’]?t|did not) (?:write|leave) a (?:review|comment).{0,40}",
         r"(?:this|the) (?:user|guest|customer|reviewer) (?:only left|left only) a rating",
         r"[(\[](?:no (?:comments?|text|title|review)|deleted|removed|blank|empty)[)\]]",
-        r"null|(?-i:nan|NaN|\\N|#N/A)",
+        r"null|```\w*|(?-i:nan|NaN|\\N|#N/A)",
     )
 )
 _UNWANTED_START = rf"(?i)^(?:(?:{_PLACEHOLDER})\.?$|(?:{_LEADING_RATING})+)"
@@ -39,6 +39,7 @@ _REPLY = (
     rf"(?is)(^|[\n.!?])\s*(?:(?:response|reply) from (?:the )?{_MERCHANT}\b[^:\n.!?]{{0,40}}|"
     rf"{_MERCHANT}(?:['’]s)? (?:response|reply)) ?[:\n].*"
 )
+_LINK_TO_MORE = r"(?:(?:Read|Show|See|View) (?:[Mm]ore|[Ll]ess)|(…|\.\.\.) ?More)$"
 _RATING_LINE = rf"(?i)\n\s*(?:{_LABEL}{_COUNT}(?:(?: out of | ?/ ?){_TOP})?(?: stars?)?|[★☆⭐\x{{fe0f}}]+)\.?$"
 
 
@@ -52,6 +53,8 @@ def own_words(column: pd.Series) -> pd.Series:
 
 def _cleaned(cells: pa.Array) -> pa.Array:
     cells = _without(cells, _UNWANTED_START)
+    endings = np.logical_or.reduce([np.asarray(pc.ends_with(cells, ending)) for ending in ("ore", "ess")])
+    cells = amended(cells, endings, lambda some: _without(some, _LINK_TO_MORE, r"\1"))
     # Searching whole reviews is slow, and few of them have the colon or line break that these need.
     return amended(
         cells, cells_holding(cells, b":", b"\n"), lambda some: _without(_without(some, _REPLY, r"\1"), _RATING_LINE)
