@@ -10,7 +10,7 @@ import numpy as np
 
 from startrack_core.language import phrases as grammar
 from startrack_core.language import words as role
-from startrack_core.language.compiled import Array, kernel, step
+from startrack_core.language.compiled import Array, in_place_kernel, kernel, step
 from startrack_core.language.corpus import N_FIELDS, Corpus, part_of_speech
 from startrack_core.language.keys import SEED, KeyTable, extend
 from startrack_core.language.lexicon_tables import APPRAISAL_VIEW, DECREASE, FLIP, N_VIEWS
@@ -65,7 +65,7 @@ def extract(corpus: Corpus, families: Iterable[str], *, origins: bool = False) -
         np.zeros(room, np.uint8),
         np.empty(room if origins else 0, np.int32),
     )
-    _extract(corpus, wanted, *found)
+    _extract(corpus, wanted, np.empty(grammar.LONGEST_PHRASE, np.int32), *found)
     count = found.bounds[-1]
     return Occurrences(found.keys[:count], found.bounds, found.lexicons[:count], found.origins[:count])
 
@@ -137,12 +137,13 @@ def phrase_symbols(corpus: Corpus, origins: Array) -> Array:
     return symbols
 
 
-@kernel
-def _extract(corpus: Corpus, wanted: int, keys: Array, bounds: Array, lexicons: Array, origins: Array) -> None:
+@in_place_kernel
+def _extract(
+    corpus: Corpus, wanted: int, symbols: Array, keys: Array, bounds: Array, lexicons: Array, origins: Array
+) -> None:
     words, opens, roles, symbol_keys = corpus.words, corpus.opens, corpus.roles, corpus.symbol_keys
     phrases, classes, labels, flipped = corpus.phrases, corpus.classes, corpus.labels, corpus.flipped
-    stems, symbols = corpus.stems, np.empty(grammar.LONGEST_PHRASE, np.int32)
-    n_reviews, count = len(bounds) - 1, 0
+    stems, n_reviews, count = corpus.stems, len(bounds) - 1, 0
     for review in range(n_reviews):
         for field in range(N_FIELDS):
             passage, first_of_passage = field * n_reviews + review, count

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 import pyarrow as pa
 
-from startrack_core.language.compiled import Array, kernel, step
+from startrack_core.language.compiled import Array, in_place_kernel, kernel, step
 
 SEED = np.uint64(0x243F6A8885A308D3)
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+_KEYS_AT_ONCE = 1024
 
 
 @step
@@ -88,28 +89,45 @@ class KeyTable:
 
     def __init__(self, keys: Array) -> None:
         self.keys = keys
-        self.slots = empty_slots(len(keys))
-        _fill(self.slots, np.array(keys, np.uint64))
+        # A slot holds only a position, counted from one, so that a model's table fits the processor's cache.
+        self._slots = np.zeros(1 << (3 * len(keys)).bit_length(), np.uint32)
+        self._keys = np.concatenate([np.zeros(1, np.uint64), np.asarray(keys, np.uint64)])
+        _fill(self._slots, self._keys)
 
     def __len__(self) -> int:
         return len(self.keys)
 
     def find(self, keys: Array) -> Array:
         """Positions, with -1 for unknown keys: a table that they index keeps its default in its last row."""
-        return _find(self.slots, np.ascontiguousarray(keys).ravel()).reshape(keys.shape)
+        positions, waiting = np.empty(keys.size, np.int32), np.empty(_KEYS_AT_ONCE, np.uint64)
+        _find(self._slots, self._keys, np.require(keys, np.uint64, "CW").ravel(), positions, waiting)
+        return positions.reshape(keys.shape)
 
 
-@kernel
-def _fill(slots: Array, keys: Array) -> None:
-    for position in range(len(keys)):
-        slot = find_slot(slots, keys[position])
-        slots[slot, 0] = keys[position]
-        slots[slot, 1] = position + 1
+@in_place_kernel
+def _fill(slots: Array, known: Array) -> None:
+    for position in range(1, len(known)):
+        slot = home_slot(slots, known[position])
+        while slots[slot] and known[slots[slot]] != known[position]:
+            slot = (slot + np.uint64(1)) & np.uint64(len(slots) - 1)
+        slots[slot] = position
 
 
-@kernel
-def _find(slots: Array, keys: Array) -> Array:
-    positions = np.empty(len(keys), np.int32)
-    for at in range(len(keys)):
-        positions[at] = np.int64(slots[find_slot(slots, keys[at]), 1]) - 1
-    return positions
+@in_place_kernel
+def _find(slots: Array, known: Array, keys: Array, positions: Array, waiting: Array) -> None:
+    """Linear probing, one step for many keys at a time: with no branch on the outcome, their loads overlap."""
+    for start in range(0, len(keys), len(waiting)):
+        n_waiting, probe = min(len(waiting), len(keys) - start), np.uint64(0)
+        for place in range(n_waiting):
+            waiting[place] = start + place
+        while n_waiting:
+            for place in range(n_waiting):
+                at = waiting[place]
+                positions[at] = slots[(home_slot(slots, keys[at]) + probe) & np.uint64(len(slots) - 1)]
+            still = np.uint64(0)
+            for place in range(n_waiting):
+                at = waiting[place]
+                position = np.uint32(positions[at])
+                positions[at], waiting[still] = position - 1, at
+                still += np.uint64((position != 0) & (known[position] != keys[at]))
+            n_waiting, probe = np.int64(still), probe + np.uint64(1)

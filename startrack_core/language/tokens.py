@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 
 from startrack_core.language.characters import DIGIT, FULL_STOP, LINE_BREAK, SPACE, characters
-from startrack_core.language.compiled import Array, kernel, step
+from startrack_core.language.compiled import Array, in_place_kernel, step
 from startrack_core.language.keys import SEED, empty_slots, extend, find_slot, read_character, string_buffers
 from startrack_core.language.vocabulary import Vocabulary
 
@@ -75,7 +75,7 @@ def _clitic_end(data: Array, at: int, stop: int, kinds: Array, lower: Array) -> 
     return 0
 
 
-@kernel
+@in_place_kernel
 def _scan(
     offsets: Array, data: Array, kinds: Array, plain: Array, lower: Array, slots: Array,
     spellings: Array, words: Array, places: Array, opens: Array, bounds: Array,

@@ -4,7 +4,7 @@ import numpy as np
 
 from startrack_core.language import phrases as grammar
 from startrack_core.language import words as role
-from startrack_core.language.compiled import Array, in_threads, kernel, step
+from startrack_core.language.compiled import Array, in_place_kernel, in_threads, step
 from startrack_core.language.corpus import N_FIELDS, Corpus, analyse, part_of_speech
 from startrack_core.language.lexicon_tables import APPRAISAL, APPRAISAL_VIEW, DECREASE, INCREASE, lexicon_tables
 from startrack_core.language.lexicons import LEXICONS
@@ -33,11 +33,17 @@ def _modified(valence: float, negated: bool, modifier: int) -> float:
     return valence * (_INCREASED if modifier == INCREASE else _DECREASED if modifier == DECREASE else 1.0)
 
 
-@kernel
 def _totals(corpus: Corpus, starts: Array, stops: Array, negated_at_start: Array) -> Array:
     """The profile of each range of tokens, with negations and modifiers applied."""
-    words, classes, roles, labels, valences = corpus.words, corpus.classes, corpus.roles, corpus.labels, corpus.valences
     totals = np.zeros((len(starts), PROFILE_WIDTH), np.float32)
+    toned = corpus.valences.reshape(len(corpus.valences), np.prod(corpus.valences.shape[1:])).any(axis=1)
+    _add_up(corpus, toned, starts, stops, negated_at_start, totals)
+    return totals
+
+
+@in_place_kernel
+def _add_up(corpus: Corpus, toned: Array, starts: Array, stops: Array, negated_at_start: Array, totals: Array) -> None:
+    words, classes, roles, labels, valences = corpus.words, corpus.classes, corpus.roles, corpus.labels, corpus.valences
     for span in range(len(starts)):
         negated_until = starts[span] + _NEGATION_REACH if negated_at_start[span] else -1
         modifier, total = 0, totals[span]
@@ -51,7 +57,7 @@ def _totals(corpus: Corpus, starts: Array, stops: Array, negated_at_start: Array
                 total[NEGATIONS] += 1
             elif roles[word] & role.CONTRAST:
                 total[CONTRASTS] += 1
-            elif classes[np.uint64(token)] <= grammar.PARTICIPLE:
+            elif toned[word] & (classes[np.uint64(token)] <= grammar.PARTICIPLE):
                 for lexicon in range(_N_LEXICONS):
                     part = part_of_speech(labels, word, classes[np.uint64(token)], 2 * lexicon)
                     valence = _modified(valences[word, np.uint64(part), lexicon], token <= negated_until, modifier)
@@ -63,7 +69,6 @@ def _totals(corpus: Corpus, starts: Array, stops: Array, negated_at_start: Array
                         total[OPENING_TONE] += valence * (token < starts[span] + _OPENING_TOKENS)
                         total[CLOSING_TONE] += valence * (token >= stops[span] - _CLOSING_TOKENS)
             modifier = labels[word, grammar.RB, APPRAISAL_VIEW]
-    return totals
 
 
 def tone_profile(corpus: Corpus) -> Array:
