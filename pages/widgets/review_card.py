@@ -1,8 +1,8 @@
 """Reviews to read, a page at a time: each with its stars, its opinion phrases and what swayed the model."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -20,7 +20,10 @@ from startrack_core.errors import StarTrackError
 from startrack_core.projects.snapshot import Snapshot
 from startrack_core.reviews.scale import Scale
 
-PAGE_SIZE = 8
+if TYPE_CHECKING:
+    from startrack_core.learning.rater import StarRater
+
+PAGE_SIZE = 6
 _QUOTES = 4
 _STYLE = Path(__file__).with_suffix(".css")
 _NOWHERE = pd.DataFrame(columns=["review", "field", "start", "end"])
@@ -53,9 +56,7 @@ def show_reviews(
         words = review_html.heading(review, snapshot.scale, review["product"] in own)
         words += review_html.body(review, phrases[phrases["review"] == position], found[found["review"] == row])
         if rater and pd.notna(review["predicted_stars"]):
-            with suppress(StarTrackError):  # a deep model can't run without its extra, but its reviews can be read
-                explanation = rater.explain(texts.iloc[[position]])
-                words += review_html.pushes(strongest_pushes(review, explanation.contributions))
+            words += _pushes(snapshot.model and snapshot.model.id, texts.iloc[position].to_dict(), rater)
         with cards.container(border=True, gap="xsmall"):
             _card(words, review, snapshot.scale)
             if controls:
@@ -88,6 +89,14 @@ def show_chips(scale: Scale, lines: list[tuple[float, str, list[tuple[str, str]]
     """Draw a line for each (stars, note, chips). A chip is some words and their tooltip."""
     st.html(_STYLE)
     _html("".join(review_html.level_line(scale, *line, nothing) for line in lines))
+
+
+@st.cache_data(max_entries=600, show_spinner=False)
+def _pushes(model_id: object, texts: dict[str, str], _rater: "StarRater") -> str:
+    try:
+        return review_html.pushes(strongest_pushes(texts, _rater.explain(pd.DataFrame([texts])).contributions))
+    except StarTrackError:  # a deep model can't run without its extra, but its reviews can still be read
+        return ""
 
 
 def _card(words: str, review: Review, scale: Scale) -> None:

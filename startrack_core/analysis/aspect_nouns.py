@@ -16,11 +16,12 @@ from startrack_core.analysis.plain_words import (
     SAME_THINGS,
     SIDES_OF_ANYTHING,
 )
-from startrack_core.analysis.word_forms import may_be_plural, singular
+from startrack_core.analysis.word_forms import singular
 from startrack_core.reviews.schema import TEXT_FIELDS
 
 MOST_NOUNS = 250
 _FORMS_LISTED = 4
+_WORDS_GROUPED = 12_000  # rarer words add next to nothing to any aspect
 _REVIEWS_READ, _CHARACTERS_READ = 800, 800
 _THIS_SHARE = 0.2
 _NOUNS_CHECKED, _MENTIONS_CHECKED, _OWN_SHARE = 80, 24, 0.25
@@ -36,13 +37,16 @@ def group_nouns(mentions: pd.DataFrame, wanted: Collection[str] = ()) -> tuple[N
     heads, modifiers = mentions["noun"].cat, mentions["modifier"].cat
     words = [*heads.categories.tolist(), *modifiers.categories.tolist()]
     known = {word: place for place, word in enumerate(words)}
-    bases = [_base_form(word, known) if "-" in word or may_be_plural(word) else word for word in words]
-    noun_of_word, nouns = pd.factorize(pd.Index([SAME_THINGS.get(base, base) for base in bases], dtype="str"))
     modifier_codes = modifiers.codes.to_numpy(dtype=np.int64) + len(heads.categories)
     form_of, forms = pd.factorize(modifier_codes * len(words) + heads.codes.to_numpy())
     modifier, head = np.divmod(forms, max(len(words), 1))
     uses = np.bincount(form_of, minlength=len(forms))
 
+    bases = words.copy()
+    word_uses = np.bincount(np.r_[modifier, head], np.tile(uses, 2), len(words))
+    for word in np.argsort(-word_uses, kind="stable")[:_WORDS_GROUPED].tolist():
+        bases[word] = _base_form(words[word], known)
+    noun_of_word, nouns = pd.factorize(pd.Index(bases, dtype="str"))
     compound = modifier != known.get("", -1)
     vague = compound & nouns.isin(FILLER_NOUNS | ATTRIBUTE_NOUNS)[noun_of_word[head]]
     about: NDArray[np.intp] = np.where(vague, modifier, head)
@@ -68,7 +72,8 @@ def group_nouns(mentions: pd.DataFrame, wanted: Collection[str] = ()) -> tuple[N
 
 def _base_form(word: str, known: Collection[str]) -> str:
     joined = word.replace("-", "")
-    return singular(joined if joined in known else word, known)
+    word = singular(joined if joined in known else word, known)
+    return SAME_THINGS.get(word, word)
 
 
 def general_nouns(

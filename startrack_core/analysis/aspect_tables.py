@@ -121,7 +121,8 @@ def aspect_quotes(aspects: Aspects, aspect: str, rows: Rows, sign: int) -> pd.Da
     number, verdicts, mentions = aspects.names.index(aspect), aspects.verdicts, aspects.mentions
     agreeing = verdicts["review"][(verdicts["aspect"] == number) & (verdicts["sign"] == sign)]
     mask = as_mask(rows, len(aspects.readable)) & as_mask(agreeing, len(aspects.readable))
-    found = mentions[(mentions["aspect"] == number) & (mentions["tone"] * sign > 0) & mask[mentions["review"]]]
+    own = np.flatnonzero(mentions["aspect"].to_numpy() == number)
+    found = mentions.iloc[own[(mentions["tone"].to_numpy()[own] * sign > 0) & mask[mentions["review"].to_numpy()[own]]]]
     # A quote reads best where it has a sentence around it, and the rest of the review doesn't take it back.
     fitting = sign * aspects.review_tones[found["review"]] - (found["field"] == "title").to_numpy()
     found = found.iloc[np.argsort(-fitting, kind="stable")]

@@ -25,13 +25,16 @@ def search_reviews(table: pd.DataFrame, query: str, rows: Rows = None) -> NDArra
     """
     mask = as_mask(rows, len(table))
     columns = [pa.array(table[name], pa.large_string()) for name in (*TEXT_FIELDS, "product") if name in table]
-    for start, body, end in sorted(_terms(query), key=lambda term: -len(term[1])):
+    terms = set(_terms(query))
+    columns = [column for column in columns if terms and pc.max(pc.binary_length(column)).as_py()]
+    for start, body, end in sorted(terms, key=lambda term: -len(term[1])):
         for first in range(0, len(table), _BLOCK):
             left, found = mask[first : first + _BLOCK], np.zeros(min(_BLOCK, len(table) - first), dtype=bool)
             for column in columns:
                 # Word boundaries make the scan five times slower, so they are tried only where the letters occur.
                 texts = column.slice(first, _BLOCK)
-                found |= _matching(texts, start + body + end, _matching(texts, body, left & ~found))
+                hits = _matching(texts, body, left & ~found)
+                found |= _matching(texts, start + body + end, hits) if start or end else hits
             left &= found
     return mask
 
@@ -71,8 +74,12 @@ def _boundary(character: str) -> str:
 
 
 def _matching(texts: pa.Array, pattern: str, among: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    def matches(candidates: pa.Array) -> NDArray[np.bool_]:
+        return np.asarray(pc.match_substring_regex(candidates, pattern, ignore_case=True).fill_null(False))
+
+    if 2 * among.sum() > len(among):  # cheaper than copying most of the texts
+        return among & matches(texts)
     found = np.zeros(len(among), dtype=bool)
     if among.any():
-        candidates = texts if among.all() else texts.filter(among)
-        found[among] = np.asarray(pc.match_substring_regex(candidates, pattern, ignore_case=True).fill_null(False))
+        found[among] = matches(texts.filter(among))
     return found

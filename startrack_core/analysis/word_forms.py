@@ -10,10 +10,6 @@ _NOT_PLURAL = ("ss", "ous", "sis", "news", "lens", "bus", "gas", "plus")
 _SUFFIX = re.compile(r"(?<=\w{3})(?:i?e?s|i?ed|ing|ly|ment|ness|e|y)$")
 
 
-def may_be_plural(noun: str) -> bool:
-    return noun.endswith("s") or noun in _IRREGULAR
-
-
 def singular(noun: str, known: Container[str]) -> str:
     """The singular of a plural, if it is among the `known` words; a stemmer would turn "business" into "busy".
 
