@@ -12,6 +12,7 @@ from pages.widgets.measures import percent_column
 from pages.widgets.session import empty_state, need_model, open_page
 from pages.widgets.text import escape
 from startrack_core.language.lexicons import LEXICONS
+from startrack_core.learning.selection import FEWEST_FEATURES
 from startrack_core.palette import SERIES
 
 DESCRIPTIONS = {
@@ -62,7 +63,8 @@ with right.card("Share of the weight", help=weight_help):
     chart(table, "weight_share", "Each lexicon's share of the model's weight")
 st.caption(
     "A lexicon whose share is largest among the best features supplies the most telling ones. A feature counts for "
-    "each lexicon that produces it; the remainder are plain words and phrases. The filters don't apply here.",
+    "each lexicon that produces it; the remainder are plain words and phrases. The best share is never fewer than "
+    f"{FEWEST_FEATURES} features. The filters don't apply here.",
     help=TERMS["feature"],
 )
 st.dataframe(

@@ -11,7 +11,7 @@ from pages.widgets.jobs import job_button
 from pages.widgets.models import borrow_model, describe_model, earlier_models
 from pages.widgets.session import need_reviews, open_page, page_button
 from pages.widgets.text import escape
-from pages.widgets.training import choose_method, choose_settings, deep_notice
+from pages.widgets.training import choose_method, choose_settings, deep_notice, unavailable_methods
 from startrack_core.analysis.measures import measure_table
 from startrack_core.analysis.readiness import Readiness, readiness
 from startrack_core.learning.lessons import MIN_RATED
@@ -48,8 +48,10 @@ def show_material(ready: Readiness) -> None:
     unrated.metric("Reviews to rate", f"{ready.unrated:,}", help="They have text, but no stars yet.")
 
 
-def show_ways_forward(obstacle: str) -> None:
+def show_ways_forward(obstacle: str, offer_deep: bool) -> None:
     st.warning(escape(obstacle), icon=":material/warning:")
+    if offer_deep:
+        st.caption("The Deep method, under Method and settings, needs no ratings at all.")
     with st.container(horizontal=True):
         st.page_link("pages/data.py", label="Add a rated file", icon=":material/upload_file:")
         st.page_link("pages/reviews.py", label="Rate some reviews yourself", icon=":material/rate_review:")
@@ -57,14 +59,14 @@ def show_ways_forward(obstacle: str) -> None:
 
 
 def train_button(project: Project, snapshot: Snapshot, ready: Readiness, settings: dict[str, Any]) -> None:
-    is_deep = METHODS[settings["method"]].pretrained
-    obstacle = None if is_deep and ready.rated < MIN_RATED else ready.obstacle
+    is_pretrained = METHODS[settings["method"]].pretrained
+    obstacle = None if is_pretrained and ready.rated < MIN_RATED else ready.obstacle
     if obstacle:
-        show_ways_forward(obstacle)
-    else:
+        show_ways_forward(obstacle, offer_deep=ready.rated < MIN_RATED and "deep" not in unavailable_methods(snapshot))
+    elif snapshot.model is None or snapshot.stale:
         for warning in [*snapshot.warnings, *ready.warnings]:
             st.warning(escape(warning), icon=":material/warning:")
-    if is_deep:
+    if is_pretrained:
         deep_notice(snapshot)
     if snapshot.model and "appraisal_file" in snapshot.model.settings and "files" not in settings:
         name = escape(snapshot.model.settings["appraisal_file"])

@@ -1,8 +1,5 @@
 from startrack_core.projects import library
-
-
-def button(app, label):
-    return next(each for each in app.button if each.label == label)
+from tests.pages.using import button
 
 
 def test_a_project_is_created_and_opened(run_page):
