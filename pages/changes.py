@@ -68,7 +68,7 @@ def main(project: Project, snapshot: Snapshot) -> None:
     if (ticked := draw_groups(changes, by, own_names(project, snapshot, by))) is not None:
         order = "worst" if ticked["change"] < 0 else "best"
         st.markdown(f"**Later reviews of {escape(ticked.iloc[0])}, {order} first**")
-        show_reviews(snapshot, later_reviews(table, by, ticked, sides), key="changed group")
+        show_reviews(snapshot, later_reviews(table, by, ticked, sides), key=f"later reviews {ticked.iloc[0]} {periods}")
     draw_phrases(snapshot, changes, sides)
 
 
@@ -94,7 +94,8 @@ def choose_periods(span: tuple[date, date], suggested: Periods) -> Periods | Non
         return Periods.split(span[0], day, span[1]) if length == "everything" else Periods.around(day, length)
     if way == "two years":
         earlier = st.selectbox("Earlier", years[1:], key="year1", bind="query-params", width=110)
-        return Periods.years(earlier, st.selectbox("Later", years[:-1], key="year2", bind="query-params", width=110))
+        later = st.selectbox("Later", years[:-1], key="year2", bind="query-params", width=110)
+        return Periods.years(earlier, later, *span)
     before, after = (
         st.date_input(label, days, key=key, width=230, **bounds)
         for label, days, key in (("Earlier", suggested.before, "before"), ("Later", suggested.after, "after"))
@@ -195,7 +196,7 @@ def draw_phrases(snapshot: Snapshot, changes: Changes, sides: Codes) -> None:
         )
         found = phrase_reviews(snapshot.index, phrase, sides)
         places = partial(feature_places, snapshot.table, snapshot.index, phrase["column"])
-        show_reviews(snapshot, found, key="changed phrase", places=places)
+        show_reviews(snapshot, found, key=f"phrase {phrase['column']} {changes.periods}", places=places)
 
 
 def verdict_column(label: str) -> Any:

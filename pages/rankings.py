@@ -15,7 +15,7 @@ from pages.widgets.session import need_reviews, open_page
 from pages.widgets.text import counted, escape
 from pages.widgets.training_prompt import training_prompt
 from startrack_core import palette
-from startrack_core.analysis.details import product_details
+from startrack_core.analysis.details import product_details, with_details
 from startrack_core.analysis.likeness import unfamiliar_warning
 from startrack_core.analysis.periods import LENGTHS, date_range
 from startrack_core.analysis.rankings import rank_products
@@ -23,9 +23,11 @@ from startrack_core.analysis.stars import has_stars
 from startrack_core.analysis.verdicts import basis_note, lead_verdict, leaders_and_own, own_verdict
 from startrack_core.projects.project import Project
 from startrack_core.projects.snapshot import Snapshot
+from startrack_core.reviews.scale import Scale
 
 CHARTED = 12
 NOTES = {"Yours": palette.OWN_BRAND, "Too close to call": "gray", "Clear lead": "blue"}
+SHARE = "The share of the reviews at this level: known stars counted, plus the model's probabilities summed."
 
 
 def main(project: Project, snapshot: Snapshot) -> None:
@@ -61,9 +63,9 @@ def main(project: Project, snapshot: Snapshot) -> None:
     details = pd.DataFrame()
     if by == "product":
         details = remembered_for_rows(snapshot, "details", lambda: product_details(table))
-    picked = draw_table(ranking, details, own, by)
+    picked = draw_table(ranking, details, own, by, snapshot.scale)
     with st.container(horizontal=True, vertical_alignment="center"):
-        download_table(lambda: ranking.join(details, on=ranking.columns[1], rsuffix=" (yours)"), "rankings")
+        download_table(lambda: with_details(ranking, details), "rankings")
         names = ranking.iloc[picked or [0], 1].tolist()
         product_link(
             names, by, f"Strengths and weaknesses of {counted(len(picked), 'ticked row') if picked else 'the leader'}"
@@ -89,20 +91,20 @@ def choose_settings(snapshot: Snapshot) -> dict[str, Any]:
     return settings
 
 
-def draw_table(ranking: pd.DataFrame, details: pd.DataFrame, own: set[str], by: str) -> list[int]:
+def draw_table(ranking: pd.DataFrame, details: pd.DataFrame, own: set[str], by: str, scale: Scale) -> list[int]:
     """Returns the positions of the ticked rows."""
     name, tone = ranking.columns[1], "mean_tone" in ranking
-    shown = ranking.assign(notes=row_notes(ranking, own), shares=ranking.filter(like="share_").to_numpy().tolist())
+    shown = ranking.assign(notes=row_notes(ranking, own))
     extras = {f"detail {position}": column for position, column in enumerate(details)}
     for key, column in extras.items():
-        shown[key] = ranking[name].map(details[column])
+        shown[key] = details[column].reindex(ranking[name]).array
 
     def number(label: str, tooltip: str, width: int, form: str = "%.2f") -> Any:
         return st.column_config.NumberColumn(label, help=tooltip, format=form, width=width)
 
     columns = {
         "rank": st.column_config.NumberColumn("#", width=40, pinned=True),
-        name: st.column_config.TextColumn(by[:1].upper() + by[1:], width=210, pinned=True),
+        name: st.column_config.TextColumn(by[:1].upper() + by[1:], width=225 if own else 280),
         "score": number(
             "Score",
             "The best estimate of the true mean. With few reviews it is pulled towards the average, so that one "
@@ -116,7 +118,7 @@ def draw_table(ranking: pd.DataFrame, details: pd.DataFrame, own: set[str], by: 
         "rated": number("Rated", "Reviews with stars from the customer, or from you.", 55, "localized"),
         "predicted": number("Predicted", "Reviews whose stars come from the model.", 75, "localized"),
         "rank_change": number(
-            "Change", f"Places gained since {ranking.attrs.get('since')}. Blank if it wasn't ranked then.", 65, "%+d"
+            "Places up", f"Places gained since {ranking.attrs.get('since')}. Blank if it wasn't ranked then.", 75, "%d"
         ),
         "notes": st.column_config.MultiselectColumn(
             "Against the next",
@@ -125,13 +127,14 @@ def draw_table(ranking: pd.DataFrame, details: pd.DataFrame, own: set[str], by: 
             color=list(NOTES.values()),
             width=175 if own else 120,
         ),
-        "shares": st.column_config.BarChartColumn(
-            "Stars", help="From the lowest level to the highest.", y_min=0, y_max=1, color="blue", width=90
-        ),
         "reviews": st.column_config.NumberColumn("Reviews", format="localized"),
         **{key: st.column_config.Column(column) for key, column in extras.items()},
+        **{
+            f"share_{place}": number(level if scale.labels else f"{level} ★", SHARE, 70, "percent")
+            for place, level in enumerate(scale.names, start=1)
+        },
     }
-    unused = {"rated", "predicted", "shares"} if tone else set()
+    unused = {"rated", "predicted"} if tone else set()
     event = st.dataframe(
         shown[[column for column in columns if column in shown and column not in unused]],
         column_config=columns,

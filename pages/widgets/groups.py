@@ -41,7 +41,7 @@ def own_brand_button(project: Project, snapshot: Snapshot) -> None:
     with st.popover(label, icon=":material/flag:", key="own brand", help="Yours will stand out on every page."):
         columns = list(options)
         likely = saved["column"] or next((name for name in columns if "brand" in name.lower()), columns[0])
-        column = st.selectbox("Tell yours by", columns, columns.index(likely), key=f"own column {project.id}")
+        column = st.selectbox("Mark by", columns, columns.index(likely), key=f"own column {project.id}")
         marked = saved["values"] if column == saved["column"] else []
         key = f"own values {project.id} {column}"
         st.session_state[key] = marked  # another tab may have changed it

@@ -5,12 +5,13 @@ import plotly.graph_objects as go
 
 from pages.widgets.text import plotly_text
 from startrack_core import palette
+from startrack_core.analysis.verdicts import short_name
 from startrack_core.reviews.scale import Scale
 
 _ROW_HEIGHT = 26
 
 
-def ranking_chart(shown: pd.DataFrame, own: set[str], scale: Scale | None = None, longest: int = 40) -> go.Figure:
+def ranking_chart(shown: pd.DataFrame, own: set[str], scale: Scale | None = None, longest: int = 46) -> go.Figure:
     """Rows of a ranking. Given the `scale`, each one's star distribution is drawn beside it."""
     names = shown.iloc[:, 1].tolist()
     tone = "mean_tone" in shown
@@ -19,7 +20,9 @@ def ranking_chart(shown: pd.DataFrame, own: set[str], scale: Scale | None = None
         for row in shown.itertuples()
     ]
     colours = [palette.OWN_BRAND if name in own else palette.OTHERS for name in names]
-    labels = [f"{rank}. {plotly_text(name, longest)}" for rank, name in zip(shown["rank"], names, strict=True)]
+    labels = [
+        f"{rank}. {plotly_text(short_name(name, longest))}" for rank, name in zip(shown["rank"], names, strict=True)
+    ]
     figure = _dots(shown, "score", names, labels, details, colours, own)
     figure.update_layout(xaxis_title=f"{'Tone score' if tone else 'Score'} and 95% interval")
     if scale and not tone:
@@ -44,7 +47,7 @@ def ranking_chart(shown: pd.DataFrame, own: set[str], scale: Scale | None = None
     return figure
 
 
-def change_chart(shown: pd.DataFrame, own: set[str], tone: bool, longest: int = 40) -> go.Figure:
+def change_chart(shown: pd.DataFrame, own: set[str], tone: bool, longest: int = 46) -> go.Figure:
     """Rows of `Changes.groups`. Only real moves have a colour."""
     shown = shown.sort_values("change", ascending=False)
     names = shown.iloc[:, 0].tolist()
@@ -54,7 +57,9 @@ def change_chart(shown: pd.DataFrame, own: set[str], tone: bool, longest: int = 
         for row in shown.itertuples()
     ]
     colours = [{"rose": palette.HIGH, "fell": palette.LOW}.get(verdict, palette.MUTED) for verdict in shown["verdict"]]
-    figure = _dots(shown, "change", names, [plotly_text(name, longest) for name in names], details, colours, own)
+    figure = _dots(
+        shown, "change", names, [plotly_text(short_name(name, longest)) for name in names], details, colours, own
+    )
     figure.add_vline(0, line={"color": palette.MUTED, "width": 1})
     figure.update_layout(xaxis={"title": f"Change in {'tone' if tone else 'stars'} and 95% interval"})
     return figure
@@ -70,7 +75,9 @@ def _dots(
     own: set[str],
 ) -> go.Figure:
     points = shown[[value, "low", "high"]].set_axis(["x", "low", "high"], axis=1).reset_index(drop=True)
-    points["text"] = [f"<b>{plotly_text(name, 90)}</b><br>{more}" for name, more in zip(names, details, strict=True)]
+    points["text"] = [
+        f"<b>{plotly_text(short_name(name, 110))}</b><br>{more}" for name, more in zip(names, details, strict=True)
+    ]
     points["symbol"] = ["diamond" if name in own else "circle" for name in names]
     figure = go.Figure()
     for colour, rows in points.groupby(pd.Series(colours)):
@@ -87,7 +94,7 @@ def _dots(
         )
     # Rows are numbered, not named: shortened names may be equal, and names that look like numbers would be sorted.
     marked = [
-        f'<b><span style="color:{palette.OWN_BRAND}">◆ {label}</span></b>' if name in own else label
+        f'<span style="color:{palette.OWN_BRAND}">◆</span> <b>{label}</b>' if name in own else label
         for name, label in zip(names, labels, strict=True)
     ]
     axis = {"tickvals": points.index, "ticktext": marked, "range": [len(points) - 0.5, -0.5]}

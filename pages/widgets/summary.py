@@ -18,7 +18,7 @@ from startrack_core.projects.project import Project
 from startrack_core.projects.snapshot import Snapshot
 
 _LISTED = 5
-_LONGEST_NAME = 24
+_LONGEST_NAME = 28
 
 
 def draw_summary(project: Project, snapshot: Snapshot) -> None:
@@ -55,6 +55,8 @@ def draw_summary(project: Project, snapshot: Snapshot) -> None:
         tooltip = "This page as one HTML file with its charts, to print or send. It needs no network."
         download_file(report, f"{name}.html", "Printable report", help=tooltip)
         own_brand_button(project, snapshot)
+    if overview.standing:
+        st.markdown(f"◆ {escape(' '.join(overview.standing))}")
     leaders, movers = st.columns(2, border=True)
     complaints, trust = st.columns(2, border=True)
     with leaders:
@@ -74,8 +76,6 @@ def _link(page: str, label: str, **query: str) -> None:
 def _leaders(overview: Overview) -> None:
     st.subheader("Leaders", anchor=False)
     st.markdown(escape(lead_verdict(overview.ranking)))
-    for standing in overview.standing:
-        st.markdown(f"◆ {escape(standing)}")
     if len(charted := leaders_and_own(overview.ranking, overview.own, _LISTED, most_own=1)):
         show(
             ranking_chart(charted, overview.own, longest=_LONGEST_NAME),

@@ -133,7 +133,8 @@ def what_changed(
     order = np.lexsort((groups["p_value"], -groups["change"].abs() * real[1], ~real[1]))
     groups = groups.iloc[order].reset_index(drop=True)
 
-    notes = [_rated_note(~np.isnan(known_stars(table, usable)), sides), _mix_note(counts, overall), _range_note(groups)]
+    notes = [_rated_note(~np.isnan(known_stars(table, usable)), sides), _mix_note(counts, overall)]
+    notes += [_range_note(groups), _market_note(overall, groups)]
     if index is not None and not overlapping:
         notes.append("Few products have reviews in both periods, so phrases are compared across different products.")
     return Changes(
@@ -168,6 +169,18 @@ def _rated_note(rated: np.ndarray, sides: Codes) -> str | None:
     return (
         f"The share of reviews with stars of their own went from {before:.0%} to {after:.0%}. The model's error is "
         "allowed for, but reviews from another source may simply be kinder or harsher."
+    )
+
+
+def _market_note(overall: pd.DataFrame, groups: pd.DataFrame) -> str | None:
+    if overall.empty or len(groups) < 3:
+        return None
+    verdict, change = overall.iloc[0][["verdict", "change"]]
+    if verdict == "no clear change" or (groups["verdict"] == verdict).mean() <= 0.5:
+        return None
+    return (
+        f"Most of them {verdict} together, so look for a common cause, such as the season, the market or the source "
+        f"of the reviews. Judge each against the overall change of {change:+.2f}."
     )
 
 

@@ -26,5 +26,11 @@ def product_details(table: pd.DataFrame) -> pd.DataFrame:
     return details.iloc[:, :_MOST_SHOWN]
 
 
+def with_details(ranking: pd.DataFrame, details: pd.DataFrame) -> pd.DataFrame:
+    """The ranking with its products' details after it. One that is named like a column of the ranking is marked."""
+    aligned = details.reindex(ranking.iloc[:, 1]).set_axis(ranking.index)
+    return ranking.join(aligned, rsuffix=" (yours)")
+
+
 def _repeats_name(values: pd.Series) -> bool:
     return bool((values.astype("str") == values.index).mean() > 0.5)

@@ -42,8 +42,9 @@ class Periods:
         return cls((min(first, day - _DAY), day - _DAY), (day, max(last, day)))
 
     @classmethod
-    def years(cls, earlier: int, later: int) -> "Periods":
-        return cls(*((date(year, 1, 1), date(year, 12, 31)) for year in (earlier, later)))
+    def years(cls, earlier: int, later: int, first: date, last: date) -> "Periods":
+        """Two calendar years, cut to the days that the reviews span so that a part of a year shows as one."""
+        return cls(*((max(date(year, 1, 1), first), min(date(year, 12, 31), last)) for year in (earlier, later)))
 
     def sides(self, table: pd.DataFrame, rows: Rows = None) -> NDArray[np.intp]:
         """For every review: 0 if it is in the earlier period, 1 in the later, -1 in neither or not among `rows`."""

@@ -6,7 +6,6 @@ import pandas as pd
 
 from startrack_core.reviews.wording import counted
 
-_LONGEST_NAME = 50
 _NOTABLY_SAFER = 0.1
 """A share of the width of the leader's interval."""
 
@@ -23,9 +22,17 @@ def counted_groups(number: int, noun: str) -> str:
     return f"{number:,} {noun}"
 
 
-def short_name(name: str) -> str:
-    """For a sentence: shops give products names of a hundred characters."""
-    return name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 1].rstrip()}…"
+def short_name(name: str, longest: int = 54) -> str:
+    """Shops give products names of a hundred characters. The end stays, because it tells variants apart.
+
+    >>> short_name("Acme Snapper 300 Digital Camera with 8x Optical Zoom (Red)", 36)
+    'Acme Snapper 300 Digital…Zoom (Red)'
+    """
+    name = " ".join(name.split())
+    if len(name) <= longest:
+        return name
+    ending = name[-(longest // 3) :].partition(" ")[2]
+    return f"{name[: longest - len(ending) - 1].rstrip()}…{ending}"
 
 
 def lead_verdict(ranking: pd.DataFrame, noun: str = "product") -> str:

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from startrack_core import palette
 from startrack_core.analysis.overview import Overview
-from startrack_core.analysis.verdicts import basis_note, lead_verdict, leaders_and_own
+from startrack_core.analysis.verdicts import basis_note, lead_verdict, leaders_and_own, short_name
 
 _LEADERS = 10
 _MOVERS = 8
@@ -33,7 +33,7 @@ class Axis:
 
 def report_html(overview: Overview, title: str, stale: str | None = None) -> str:
     """`stale` is any notice that the model is out of date."""
-    leaders = leaders_and_own(overview.ranking, overview.own, _LEADERS)
+    leaders = leaders_and_own(overview.ranking, overview.own, _LEADERS, most_own=3)
     changes = overview.changes
     movers = changes.movers.head(_MOVERS) if changes else pd.DataFrame(columns=["low", "high"])
     phrases = changes.phrases.sort_values("p_value").head(_PHRASES) if changes else pd.DataFrame()
@@ -61,6 +61,7 @@ def report_html(overview: Overview, title: str, stale: str | None = None) -> str
         trend=trend.to_dict("records"),
         trend_axis=Axis(trend[["low", "high"]]),
         complaints=overview.complaints.to_dict("records"),
+        short_name=short_name,
         palette=palette,
         star_colours=palette.star_colours(len(overview.scale.levels)),
     )
