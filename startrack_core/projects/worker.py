@@ -17,6 +17,7 @@ from startrack_core.projects.faults import Outdated, explaining_faults
 from startrack_core.projects.job import KINDS, Job, jobs_in
 from startrack_core.projects.project import Project
 from startrack_core.projects.run import Cancelled, Run
+from startrack_core.reviews.choices import Question
 
 _LOG_NAME = "last-error.txt"
 _OUT_OF_MEMORY = "The computer ran out of memory. Close other programs, or use fewer reviews, and try again."
@@ -75,6 +76,8 @@ def _carry_out(task: Callable[..., None], run: Run) -> None:
 def _for_the_analyst(error: StarTrackError, job: Job) -> str:
     """The message, with each file under the name that the analyst knows and not that of its copy."""
     message = str(error)
+    if isinstance(error, Question):  # its hint is for the command line
+        message = f"{message.partition(error.prompt)[0]}{error.prompt} Choose the file on the Data page to answer this."
     for file in reversed(job.arguments.get("files", [])):
         message = message.replace(str(job.folder / file["copy"]), file["copy"]).replace(file["copy"], file["name"])
     return message

@@ -14,6 +14,7 @@ def ready():
     threading.Thread(target=processes._stand_by, daemon=True).start()
     worker = processes._ready.get(timeout=600)
     processes._ready.put(worker)
+    assert processes.compiled.wait(60)
     return worker
 
 

@@ -117,6 +117,13 @@ def test_a_correction_reads_no_file(trained, monkeypatch):
     assert np.isnan(before.table["known_stars"][UNRATED])
 
 
+def test_what_is_loaded_ahead_needs_no_file_later(trained):
+    snapshot = trained.snapshot()
+    snapshot.load_ahead().join()
+    trained.files.keep_only([])
+    assert (snapshot.rater.method, snapshot.index.matrix.shape[0]) == ("standard", 200)
+
+
 def test_corrections_train_the_next_model_but_those_from_a_queue_are_never_truth(trained, work):
     table = trained.snapshot().table
     ids, customer = table["review_id"], table["rating"][RATED]

@@ -92,6 +92,20 @@ def test_the_same_file_counts_once_and_a_namesake_is_told_apart(trained, make, w
     assert (snapshot.report.counts["rated"], len(snapshot.report.rows("duplicate"))) == (155, 150)
 
 
+def test_a_rated_copy_gives_its_stars_to_reviews_that_were_there(trained, make, work):
+    job = work.finish(trained, "import", files=[make.csv("now rated.csv", 50, 2)])
+    assert job.result["message"] == "No new reviews were found. Added stars to 50 reviews."
+
+
+def test_a_project_is_never_left_with_an_empty_table(trained, empty, make, work):
+    spam = make.file("spam.csv", make.reviews(9, 3).assign(Status="rejected"))
+    assert "Nothing was added" in work.attempt(empty, "import", files=[spam]).error
+    work.finish(trained, "import", files=[spam])
+    for upload in trained.contents().uploads[:2]:
+        work.finish(trained, "remove-upload", upload=upload.id)
+    assert (empty.contents().uploads, trained.snapshot()) == ((), None)
+
+
 def test_one_bad_file_leaves_the_project_unchanged(trained, make, work):
     version, files = trained.version(), sorted(trained.files.folder.iterdir())
     bad = jobs.NewFile("broken.xlsx", b"PK\x03\x04 not a workbook")
@@ -99,6 +113,12 @@ def test_one_bad_file_leaves_the_project_unchanged(trained, make, work):
     assert job.state == "failed"
     assert "broken.xlsx" in job.error
     assert (trained.version(), sorted(trained.files.folder.iterdir())) == (version, files)
+
+
+def test_an_open_question_sends_the_analyst_to_the_data_page(empty, make, work):
+    job = work.attempt(empty, "import", files=[make.file("may.csv", make.reviews(9, 1).assign(Date="01/05/2025"))])
+    assert job.error.startswith("may.csv: Does the day or the month come first")
+    assert job.error.endswith("Data page to answer this.")
 
 
 def test_reviews_past_the_limit_are_refused_before_the_projects_texts_are_loaded(trained, make, work, monkeypatch):

@@ -1,4 +1,6 @@
+import io
 import zipfile
+from xml.etree import ElementTree
 
 import numpy as np
 import pandas as pd
@@ -6,6 +8,8 @@ import pytest
 
 from startrack_core.analysis.filters import Filters, OneOf
 from startrack_core.analysis.rankings import rank_products
+from startrack_core.projects import archive
+from startrack_core.projects.workbook import answers
 
 
 def sheets_of(job):
@@ -67,3 +71,36 @@ def test_every_row_is_there_as_typed_with_no_model_no_dates_and_one_product(empt
     assert "Tone is not stars" in book["Rankings"][0][2]
     with zipfile.ZipFile(job.file) as parts:
         assert not any(b"<f>" in parts.read(name) for name in parts.namelist() if "worksheets/" in name)
+
+
+def test_hostile_names_come_through_an_export_and_the_workbook_as_typed(empty, make, work):
+    products = ['=HYPERLINK("http://example.com")', "<img src=x> & **$a$**", "מלון 🙂", "<r><t>@x</t></r>"]
+    column, file, name = "+[brand](x) <b>", "=$a$ <i>שלום 🙂.csv", "-*=1+1* 🙂"
+    frame = make.reviews(80, 1).rename(columns={"Brand": column})
+    frame["Hotel"] = frame["Hotel"].map(dict(zip(sorted(set(frame["Hotel"])), products, strict=True)))
+    work.finish(empty, "import", files=[make.file(file, frame)], train=True)
+    empty.set_setting("own", {"column": column, "values": ["North"]})
+    archive.export_project(empty, exported := io.BytesIO())
+    copy = archive.import_project(exported)
+    copy.rename(name)
+    job = work.finish(copy, "workbook")
+    book = sheets_of(job)
+    assert set(table_in(book["Rankings"], "Rank")["Product"]) == set(products)
+    assert set(table_in(book["Your brand"], "Rank")[column]) == {"North", "South"}
+    assert set(table_in(book["Your rows"], "Review ID")["source_file"]) == {file}
+    assert name in book["Method"][1].tolist()
+    with zipfile.ZipFile(job.file) as parts:
+        for part in parts.namelist():
+            tags = {element.tag.rpartition("}")[2] for element in ElementTree.fromstring(parts.read(part)).iter()}
+            assert not tags & {"img", "hyperlink", *["f"] * ("worksheets/" in part)}
+
+
+def test_a_workbook_that_an_import_overtakes_starts_over(trained, make, work, monkeypatch):
+    def overtaken(*arguments):
+        monkeypatch.setattr(answers, "write_rows", write_rows)
+        work.finish(trained, "import", files=[make.csv("more.csv", 20, 3)])
+        write_rows(*arguments)
+
+    write_rows = answers.write_rows
+    monkeypatch.setattr(answers, "write_rows", overtaken)
+    assert len(table_in(sheets_of(work.finish(trained, "workbook"))["Your rows"], "Review ID")) == 170

@@ -28,8 +28,9 @@ def import_files(run: Run, files: list[dict[str, Any]], train: bool = False) -> 
     before = run.project.contents()
     held = _with_files(run, files, before.uploads, portion(progress, 0, 0.3))
     after = _rebuilt(run.project, replace(before, uploads=held), portion(progress, 0.3, 1), settled=False)
-    added = after.count - before.count
-    message = f"Added {counted(added, 'review')}." if added > 0 else "No new reviews were found."
+    if after.reviews is None:
+        raise StarTrackError("Nothing was added: every row is rejected, spam, unreadable or too long.")
+    message = _news(before, after)
     run.save(after, message=message, last=not train)
     if train:
         from startrack_core.projects.tasks.models import train_again  # scikit-learn, which adding alone can do without
@@ -76,6 +77,13 @@ def repair(run: Run) -> None:
     run.save(_rebuilt(run.project, sound, run.progress), message=" ".join(sentences))
 
 
+def _news(before: Contents, after: Contents) -> str:
+    if after.count > before.count:
+        return f"Added {counted(after.count - before.count, 'review')}."
+    starred = after.reviews.rated - before.reviews.rated if after.reviews and before.reviews else 0
+    return "No new reviews were found." + f" Added stars to {counted(starred, 'review')}." * (starred > 0)
+
+
 def _with_files(
     run: Run, files: list[dict[str, Any]], earlier: tuple[Upload, ...], progress: Progress
 ) -> tuple[Upload, ...]:
@@ -100,6 +108,8 @@ def _rebuilt(project: Project, contents: Contents, progress: Progress, *, settle
     progress("Combining the files", 0)
     halfway = 0.6 if contents.model else 1
     combined = uploads.combined(project, contents.uploads, settled=settled)
+    if combined.table.empty:
+        return replace(contents, reviews=None)
     reviews = uploads.derive_reviews(project, combined, portion(progress, 0.1, halfway))
     del combined  # rating reads the texts again
     contents = replace(contents, reviews=reviews)

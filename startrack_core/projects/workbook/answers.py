@@ -49,9 +49,8 @@ class _View:
         sheet.table(shown, formats, own=own, frozen=frozen)
 
     def caption(self) -> str:
-        return (
-            f"{'Only where ' * bool(self.filters)}{self.filters.describe()}. The sheet “Method” explains each column."
-        )
+        included = f"Only where {self.filters.describe()}" if self.filters else "All reviews"
+        return f"{included}. The sheet “Method” explains each column."
 
 
 def write_workbook(
