@@ -20,9 +20,7 @@ def ranking_chart(shown: pd.DataFrame, own: set[str], scale: Scale | None = None
         for row in shown.itertuples()
     ]
     colours = [palette.OWN_BRAND if name in own else palette.OTHERS for name in names]
-    labels = [
-        f"{rank}. {plotly_text(short_name(name, longest))}" for rank, name in zip(shown["rank"], names, strict=True)
-    ]
+    labels = [f"{rank}. {_label(name, longest)}" for rank, name in zip(shown["rank"], names, strict=True)]
     figure = _dots(shown, "score", names, labels, details, colours, own)
     figure.update_layout(xaxis_title=f"{'Tone score' if tone else 'Score'} and 95% interval")
     if scale and not tone:
@@ -57,12 +55,14 @@ def change_chart(shown: pd.DataFrame, own: set[str], tone: bool, longest: int = 
         for row in shown.itertuples()
     ]
     colours = [{"rose": palette.HIGH, "fell": palette.LOW}.get(verdict, palette.MUTED) for verdict in shown["verdict"]]
-    figure = _dots(
-        shown, "change", names, [plotly_text(short_name(name, longest)) for name in names], details, colours, own
-    )
+    figure = _dots(shown, "change", names, [_label(name, longest) for name in names], details, colours, own)
     figure.add_vline(0, line={"color": palette.MUTED, "width": 1})
     figure.update_layout(xaxis={"title": f"Change in {'tone' if tone else 'stars'} and 95% interval"})
     return figure
+
+
+def _label(name: str, longest: int) -> str:
+    return plotly_text(short_name(name, longest))
 
 
 def _dots(
@@ -75,9 +75,7 @@ def _dots(
     own: set[str],
 ) -> go.Figure:
     points = shown[[value, "low", "high"]].set_axis(["x", "low", "high"], axis=1).reset_index(drop=True)
-    points["text"] = [
-        f"<b>{plotly_text(short_name(name, 110))}</b><br>{more}" for name, more in zip(names, details, strict=True)
-    ]
+    points["text"] = [f"<b>{_label(name, 110)}</b><br>{more}" for name, more in zip(names, details, strict=True)]
     points["symbol"] = ["diamond" if name in own else "circle" for name in names]
     figure = go.Figure()
     for colour, rows in points.groupby(pd.Series(colours)):
