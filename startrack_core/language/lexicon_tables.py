@@ -32,15 +32,19 @@ class LexiconTables:
     flipped: Array  # label -> what [Flip] turns it into
 
 
-@lru_cache(maxsize=4)
 def lexicon_tables(chosen: tuple[str, ...] = tuple(LEXICONS), appraisal: str | None = None) -> LexiconTables:
     """`appraisal` is the text of that lexicon, where it is not the bundled one."""
-    if unknown := set(chosen) - set(LEXICONS):
+    return _merged(frozenset(chosen), appraisal or lexicons.read_appraisal())
+
+
+@lru_cache(maxsize=4)
+def _merged(chosen: frozenset[str], appraisal: str) -> LexiconTables:
+    if unknown := chosen - set(LEXICONS):
         raise StarTrackError(f"There is no lexicon “{min(unknown)}”. Choose among: {', '.join(LEXICONS)}.")
     readers = {
         "sentiwordnet": lambda: _without_modifiers(lexicons.sentiwordnet()),
         "inquirer": lambda: _without_modifiers(lexicons.inquirer()),
-        "appraisal": lambda: lexicons.appraisal(appraisal or lexicons.read_appraisal()),
+        "appraisal": lambda: lexicons.appraisal(appraisal),
     }
     tables = {position: readers[name]() for position, name in enumerate(LEXICONS) if name in chosen}
     keys = {position: word_keys(table["word"]) for position, table in tables.items()}

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from threading import Lock
 
 import numpy as np
 
@@ -18,6 +19,7 @@ TAGS = tuple(
 )
 _HISTORY = (*TAGS, "-START-", "-START2-")
 _START, _START2 = len(TAGS), len(TAGS) + 1
+_LOADING = Lock()
 _WIDTH = 48  # the tags, padded to whole vector registers
 _EDGES = ("-START-", "-START2-", "-END-", "-END2-")
 _STAND_INS = {forms.HYPHENATED: "!HYPHEN", forms.YEAR: "!YEAR", forms.NUMBER: "!DIGITS"}
@@ -89,7 +91,8 @@ def _special_forms(words: tuple[str, ...]) -> Array:
 
 def tag(tokens: Tokens) -> Array:
     """The position in `TAGS` of each token's tag."""
-    model, vocabulary = _perceptron(), tokens.vocabulary
+    with _LOADING:  # or each thread would load the weights
+        model, vocabulary = _perceptron(), tokens.vocabulary
     keys = np.vstack([vocabulary.forms, _special_forms(_EDGES)])
     for shape, stand_in in _STAND_INS.items():
         keys[np.flatnonzero(vocabulary.shapes == shape), forms.LOWER :] = _special_forms((stand_in,))[0, forms.LOWER :]

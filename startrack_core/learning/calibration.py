@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.linalg import block_diag, cho_factor, cho_solve
+from threadpoolctl import threadpool_limits
 
 from startrack_core.language.compiled import Array
 from startrack_core.learning.folds import FINAL, N_FOLDS
@@ -33,8 +34,9 @@ class Calibrator:
         used = np.flatnonzero(unit > 1e-6)
         inputs = np.column_stack([(scores - centre)[:, used] / unit[used], np.ones(len(rows))])
         truth, precision = np.eye(n_levels)[levels], _prior_precision(n_levels, spreads[used])
-        whole = _newton(inputs, truth, precision, np.zeros((inputs.shape[1], n_levels)))
-        parts = [_newton(inputs[fold != out], truth[fold != out], precision, whole) for out in range(N_FOLDS)]
+        with threadpool_limits(1, "blas"):  # its rounding would vary with the number of cores
+            whole = _newton(inputs, truth, precision, np.zeros((inputs.shape[1], n_levels)))
+            parts = [_newton(inputs[fold != out], truth[fold != out], precision, whole) for out in range(N_FOLDS)]
         standard = np.stack([*parts, whole]).swapaxes(1, 2)
         coefficients = np.zeros((N_FOLDS + 1, n_levels, scores.shape[1] + 1))
         coefficients[:, :, used] = standard[:, :, :-1] / unit[used]
