@@ -4,7 +4,7 @@ import math
 import tempfile
 import textwrap
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -194,11 +194,15 @@ def open_book(path: Path) -> Iterator[Book]:
         tempfile.TemporaryDirectory(prefix=".", dir=path.parent, ignore_cleanup_errors=True) as scratch,
     ):
         workbook = xlsxwriter.Workbook(draft, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
-        yield Book(workbook)
         try:
+            yield Book(workbook)
             workbook.close()
         except FileCreateError as error:
             raise error.args[0] from None
+        finally:
+            for worksheet in workbook.worksheets():
+                with suppress(OSError):  # a scratch file holds its space on a full disk for as long as it is open
+                    worksheet.row_data_fh.close()
 
 
 def _batches(frames: pd.DataFrame | Iterable[pd.DataFrame]) -> Iterator[pd.DataFrame]:
