@@ -44,7 +44,7 @@ def main() -> None:
     from pages.widgets.projects import project_picker, workbook_button
     from pages.widgets.session import mending, readable_snapshot
 
-    project = None
+    project = snapshot = None
     with st.sidebar, refusals_shown():
         project = project_picker()
         if project and (snapshot := readable_snapshot(project)):
@@ -59,6 +59,8 @@ def main() -> None:
             page.run()
     finally:
         first_page_drawn.set()
+        if snapshot:
+            snapshot.load_ahead()
 
 
 # Given a function, Streamlit never runs a file in `pages/` on its own, as it would for a bookmark after a restart.

@@ -42,5 +42,7 @@ def preload() -> None:
     from startrack_core.projects import jobs
 
     first_page_drawn.wait(_LONGEST_HEAD_START)
-    jobs.warm_up()
+    compiled = jobs.warm_up()
     load_engine()
+    compiled.wait()
+    import_module("startrack_core.learning.warmup").warm_up()  # by now it only loads the kernels, for the pages

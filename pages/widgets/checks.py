@@ -10,7 +10,7 @@ import streamlit as st
 from pages.widgets.charts import show
 from pages.widgets.downloads import download_table
 from pages.widgets.glossary import TERMS
-from pages.widgets.jobs import job_button
+from pages.widgets.jobs import job_button, job_progress
 from pages.widgets.measures import confusion_chart, confusion_download, measure_tables, percent_column
 from pages.widgets.text import escape
 from pages.widgets.training import deep_notice, unavailable_methods
@@ -80,16 +80,18 @@ def _arguments(name: str, snapshot: Snapshot) -> dict[str, Any] | None:
 
 
 def _run_button(project: Project, name: str, arguments: dict[str, Any] | None) -> None:
-    running = any(job.kind == "experiment" and job.arguments["name"] == name for job in jobs.active(project))
+    last = next((job for job in jobs.recent(project) if job.arguments.get("name") == name), None)
+    if last and last.running:
+        job_progress(project, last.id)
+        return
     job_button(
-        "Running; the progress is at the top of the page" if running else "Run the check",
+        "Run the check",
         project,
         "experiment",
         {"name": name} | (arguments or {}),
-        icon=":material/hourglass_top:" if running else ":material/play_arrow:",
-        disabled=running or arguments is None,
+        icon=":material/play_arrow:",
+        disabled=arguments is None,
     )
-    last = next((job for job in jobs.recent(project) if job.arguments.get("name") == name), None)
     if last and last.state == "failed":
         st.error(escape(last.error), icon=":material/error:")
 

@@ -43,6 +43,18 @@ def job_panel(project: Project) -> None:
                 st.toast(escape(message), duration="long")
 
 
+@st.fragment(run_every=_BUSY_POLL_SECONDS)
+def job_progress(project: Project, job_id: str) -> None:
+    """A second bar, for a job that was started far down a page."""
+    if job := jobs.status(project, job_id):
+        _bar(job)
+
+
+def _bar(job: Job) -> None:
+    left = f" · about {duration(job.seconds_left)} left" if job.seconds_left else ""
+    st.progress(min(max(job.share, 0.0), 1.0), f"**{escape(job.title)}** · {escape(job.stage)}{left}")
+
+
 def _supersedes(later: Job, job: Job) -> bool:
     return later.id > job.id and (later.kind == job.kind or (later.kind == "train" and "not_trained" in job.result))
 
@@ -64,9 +76,8 @@ def _watch(project: Project, drawn_version: str, drawn_jobs: list[str]) -> None:
     if (version, [job.id for job in running]) != (drawn_version, drawn_jobs):
         st.rerun()
     for job in running:
-        left = f" · about {duration(job.seconds_left)} left" if job.seconds_left else ""
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
-            st.progress(min(max(job.share, 0.0), 1.0), f"**{escape(job.title)}** · {escape(job.stage)}{left}")
+            _bar(job)
             st.button(
                 "Cancel",
                 key=f"cancel {job.id}",

@@ -63,8 +63,19 @@ def project_picker() -> Project | None:
         help="A project holds a set of reviews, its model and your corrections. Manage them on Projects.",
     )
     chosen = picked or chosen
+    if before and before[0] != chosen:
+        _forget_filters()
     st.session_state[_OPEN] = chosen and (chosen, names[chosen])
     return current_project()
+
+
+def _forget_filters() -> None:
+    """One project's price range or dates would hide another's reviews."""
+    for key in map(str, st.session_state):
+        if key.endswith((".min", ".max")):
+            st.session_state[key] = None
+        elif key.endswith((".is", ".in")):
+            st.session_state[key] = []
 
 
 def _chosen(names: dict[str, str]) -> str | None:

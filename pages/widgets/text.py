@@ -28,7 +28,8 @@ def plotly_text(text: object, longest: int | None = None) -> str:
     """
     line = " ".join(str(text).split())
     if longest and len(line) > longest:
-        line = line[: longest - 1] + "…"
+        end = longest // 3  # variants of one product often differ only there
+        line = f"{line[: longest - end - 1]}…{line[len(line) - end :]}"
     return html.escape(line, quote=False).replace("$", "&#36;").replace("%{", "%&#123;")
 
 

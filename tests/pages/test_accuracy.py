@@ -3,7 +3,8 @@ import pytest
 from pages.widgets.checks import CHECKS
 from startrack_core.analysis.experiments import run_experiment
 from startrack_core.projects.results import save_result
-from tests.pages.using import button, words
+from tests.pages.shapes import words
+from tests.pages.using import button
 from tests.sample import finish_jobs
 
 

@@ -1,5 +1,6 @@
 from startrack_core.projects import jobs
-from tests.pages.using import small_project, words
+from tests.pages.shapes import words
+from tests.pages.using import small_project
 from tests.sample import finish_jobs
 
 

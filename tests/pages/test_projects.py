@@ -1,4 +1,5 @@
 from startrack_core.projects import library
+from tests.pages.shapes import chain, project_of
 from tests.pages.using import button
 
 
@@ -37,3 +38,12 @@ def test_a_damaged_project_can_still_be_deleted(run_page):
     button(app, "Delete").click().run()
     button(app, "Delete for good").click().run()
     assert library.list_projects() == []
+
+
+def test_filters_stay_behind_when_the_project_changes(run_page):
+    first, second = project_of(chain()), project_of(chain())
+    app = run_page("projects", first, **{"price.min": "150", "brand.is": "North"})
+    assert app.sidebar.number_input(key="price.min").value == 150
+    app.sidebar.selectbox(key="project").set_value(second.id).run()
+    assert app.sidebar.number_input(key="price.min").value is None
+    assert app.sidebar.multiselect(key="brand.is").value == []

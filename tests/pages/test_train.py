@@ -1,4 +1,5 @@
-from tests.pages.using import button, small_project, words
+from tests.pages.shapes import words
+from tests.pages.using import button, small_project
 from tests.sample import finish_jobs
 
 

@@ -3,18 +3,11 @@
 import pandas as pd
 
 from startrack_core.layout import SAMPLE_FOLDER
-from startrack_core.projects import jobs, library
-from tests.sample import finish_jobs
+from tests.pages.shapes import project_of
 
 
 def button(app, label):
     return next(each for each in app.button if each.label == label)
-
-
-def words(app):
-    """All that the page says, without Markdown's escapes."""
-    parts = [*app.markdown, *app.caption, *app.info, *app.warning, *app.error]
-    return " ".join(part.value for part in parts).replace("\\", "")
 
 
 def small_project(rated, unrated=20):
@@ -22,7 +15,4 @@ def small_project(rated, unrated=20):
     reviews = pd.read_excel(SAMPLE_FOLDER / "hotels-rated.xlsx", engine="calamine").dropna().drop_duplicates("Review")
     reviews = reviews.sample(rated + unrated, random_state=0, ignore_index=True)
     reviews["Rating"] = reviews["Rating"].where(reviews.index < rated)
-    project = library.create_project("Small")
-    jobs.start(project, "import", files=[jobs.NewFile("small.csv", reviews.to_csv(index=False).encode())])
-    finish_jobs(project)
-    return project
+    return project_of(reviews)
