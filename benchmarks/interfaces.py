@@ -206,6 +206,9 @@ def main() -> None:
     options = parser.parse_args()
     hotels = load(options.data, "hotels-large")
     warm_up()
+    some = hotels.head(SMALL).assign(pros=hotels["text"], cons=hotels["text"])
+    for method in set(options.methods) - {"deep"}:  # so that no timing includes compiling
+        StarRater(method).fit(some, some["rating"]).explain(some.head(1))
     if "help" in options.only:
         median = statistics.median(startrack("--help") for _ in range(9))
         print_table("startrack --help", pd.DataFrame({"seconds, median of 9": [median]}))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -27,6 +28,14 @@ def check_output(output: Path, inputs: Iterable[Path]) -> None:
         raise StarTrackError(f"{output} is also an input, and would be overwritten. Choose another name.")
     if output.exists() and not output.is_file():
         raise StarTrackError(f"{output} is a device or a pipe. Give the name of a file to write.")
+    try:
+        TemporaryFile(dir=output.resolve().parent).close()
+        if output.exists():
+            output.open("r+b").close()
+    except PermissionError:
+        raise StarTrackError(
+            f"{output} can't be written: it or its folder is read-only, or a program such as Excel has it open."
+        ) from None
 
 
 def check_table_output(output: Path, inputs: Iterable[Path]) -> None:

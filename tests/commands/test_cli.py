@@ -65,6 +65,15 @@ def test_an_output_that_cannot_be_written_is_refused(startrack, model, out, mess
     assert message in startrack.refusal("rate", UNRATED, "--model", model, "--out", out)
 
 
+def test_a_locked_output_is_refused_before_any_work(startrack, monkeypatch):
+    def locked(*_):
+        raise PermissionError
+
+    Path("out.csv").touch()
+    monkeypatch.setattr(Path, "open", locked)
+    assert "Excel has it open" in startrack.refusal("rate", "absent.csv", "--model", "absent", "--out", "out.csv")
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has neither named pipes in folders nor this signal")
 class TestOnUnix:
     def test_a_pipe_is_not_replaced_by_a_file(self, startrack, model):
