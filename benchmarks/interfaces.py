@@ -37,7 +37,7 @@ from startrack_core.projects.project import Project
 from startrack_core.projects.workbook.answers import write_workbook
 
 PARTS = ("help", "million", "command", "python", "checks", "project")
-CHECKS = ("methods", "learning-curve", "reduction", "unseen-products", "latest-period")
+CHECKS = ("learning-curve", "reduction", "unseen-products", "latest-period")
 SMALL, SHORT_CHARACTERS = 500, 120
 STARTRACK = (sys.executable, "-c", "from startrack_core.cli import main; main()")
 # In a process of its own, since one that has opened a project remembers it.
@@ -140,12 +140,10 @@ def through_python(folder: Path, methods: Sequence[str]) -> Timings:
 
 def through_checks(folder: Path, methods: Sequence[str]) -> Timings:
     reviews = read_reviews(folder / "reviews.csv")
-    table = reviews.table.assign(known_stars=reviews.table["rating"])
+    check = partial(run_experiment, reviews=reviews.table, rater=None, scale=reviews.scale)
+    yield "methods", seconds(partial(check, "methods", methods=[m for m in methods if m not in ("pros-cons", "deep")]))
     for name in CHECKS:
-        compared = (
-            {"methods": [each for each in methods if each not in ("pros-cons", "deep")]} if name == "methods" else {}
-        )
-        yield name, seconds(partial(run_experiment, name, table, None, reviews.scale, **compared))
+        yield name, seconds(partial(check, name))
 
 
 def through_project(folder: Path, methods: Sequence[str]) -> Timings:

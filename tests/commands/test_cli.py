@@ -3,6 +3,7 @@ import re
 import shutil
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -91,6 +92,9 @@ class TestOnUnix:
                 shown += os.read(screen, 4096)
             assert len(list(tmp_path.iterdir())) == 2  # the draft, and the folder of waiting cells
             process.terminate()
+            with suppress(OSError):  # a terminal that nobody reads would hold the command up
+                while os.read(screen, 4096):
+                    pass
         os.close(screen)
         assert process.returncode == 143
         assert list(tmp_path.iterdir()) == []
