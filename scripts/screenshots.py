@@ -11,10 +11,10 @@ from tests.browser.driving import CHROMIUM_FLAGS, Server, Tab, find_chromium
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
 # Each page's address, and the height in pixels that shows its point.
 PAGES = {
-    "overview": 1060,
+    "overview": 1200,
     "train": 760,
     "rankings": 1000,
-    "products": 1400,
+    "products": 1420,
     "changes": 1000,
     "drivers": 1000,
     "reviews": 1000,
