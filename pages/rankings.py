@@ -21,6 +21,7 @@ from startrack_core.analysis.periods import LENGTHS, date_range
 from startrack_core.analysis.rankings import rank_products
 from startrack_core.analysis.stars import has_stars
 from startrack_core.analysis.verdicts import basis_note, lead_verdict, leaders_and_own, own_verdict
+from startrack_core.learning.lessons import MIN_RATED
 from startrack_core.projects.project import Project
 from startrack_core.projects.snapshot import Snapshot
 from startrack_core.reviews.scale import Scale
@@ -84,9 +85,10 @@ def choose_settings(snapshot: Snapshot) -> dict[str, Any]:
             "Rank change over a", list(LENGTHS), 2, key="period", bind="query-params", help=tooltip, width=170
         )
     if snapshot.model is None and has_stars(snapshot.table):
-        basis = st.selectbox(
-            "Going by", ["stars", "tone"], key="basis", bind="query-params", help=TERMS["tone"], width=110
-        )
+        # Rating the first few reviews of an unrated file must not shrink the ranking to their products.
+        scarce = snapshot.table["known_stars"].count() < min(MIN_RATED, len(snapshot.table) / 2)
+        bases = ["tone", "stars"] if scarce else ["stars", "tone"]
+        basis = st.selectbox("Going by", bases, key="basis", bind="query-params", help=TERMS["tone"], width=110)
         settings["tone"] = basis == "tone"
     return settings
 

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from pages.widgets.filters import remembered
 from pages.widgets.jobs import job_button
 from pages.widgets.text import counted
+from startrack_core.learning.lessons import MIN_RATED
 from startrack_core.projects import jobs
 from startrack_core.projects.project import Project
 from startrack_core.projects.snapshot import Snapshot
@@ -14,9 +14,7 @@ def training_prompt(project: Project, snapshot: Snapshot) -> None:
     """Say what the figures rest on while there is no model, and offer the next step."""
     if snapshot.model is not None or jobs.active(project):
         return
-    from startrack_core.learning.lessons import MIN_RATED
-
-    rated = remembered(snapshot, "rated reviews", lambda: int(snapshot.table["known_stars"].count()))
+    rated = int(snapshot.table["known_stars"].count())
     unrated = len(snapshot.table) - rated
     if not unrated:
         return

@@ -11,7 +11,7 @@ from startrack_core.analysis.model_error import model_error
 from startrack_core.analysis.periods import Periods, default_periods
 from startrack_core.analysis.phrase_changes import PHRASE_COLUMNS, phrase_changes, readable_phrases
 from startrack_core.analysis.scores import Z_95
-from startrack_core.analysis.significance import discoveries
+from startrack_core.analysis.significance import FALSE_DISCOVERY_RATE, discoveries
 from startrack_core.analysis.star_changes import (
     FEWEST_REVIEWS,
     Codes,
@@ -126,7 +126,9 @@ def what_changed(
     if index is not None:
         phrases = phrase_changes(index, all_products if overlapping else np.zeros_like(all_products), all_sides)
     of_all, of_groups, of_phrases = (numbers(tests, "p_value") for tests in (overall, groups, phrases))
-    real = discoveries([of_all, of_groups / budget_weights(groups), of_phrases], _BUDGETS)
+    # However large its weight, a group whose own interval holds zero is never called real.
+    of_groups = np.where(of_groups <= FALSE_DISCOVERY_RATE, of_groups / budget_weights(groups), np.inf)
+    real = discoveries([of_all, of_groups, of_phrases], _BUDGETS)
     for tests, found in zip((overall, groups), real, strict=False):
         tests.insert(0, "verdict", np.select([~found, tests["change"] > 0], ["no clear change", "rose"], "fell"))
     groups.insert(0, group_heading(by, groups.columns), names[groups.index])
@@ -179,8 +181,8 @@ def _market_note(overall: pd.DataFrame, groups: pd.DataFrame) -> str | None:
     if verdict == "no clear change" or (groups["verdict"] == verdict).mean() <= 0.5:
         return None
     return (
-        f"Most of them {verdict} together, so look for a common cause, such as the season, the market or the source "
-        f"of the reviews. Judge each against the overall change of {change:+.2f}."
+        f"Most of those compared {verdict} together, so look for a common cause, such as the season, the market or "
+        f"the source of the reviews. Judge each against the overall change of {change:+.2f}."
     )
 
 

@@ -68,7 +68,7 @@ class Overview:
         return {
             "Reviews": f"{ranking['reviews'].sum():,}",
             "Products": f"{len(ranking):,}",
-            "Mean tone" if self.tone else "Mean stars": mean,
+            "Mean tone" if self.tone else f"Mean stars ({self.scale.low:g} to {self.scale.high:g})": mean,
             "Rated by the model": f"{ranking['predicted'].sum():,}",
         }
 

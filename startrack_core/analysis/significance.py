@@ -31,11 +31,16 @@ def discoveries(families: Sequence[Floats], budgets: Sequence[float]) -> list[Ma
     """Which p-values to believe: one weighted Benjamini-Hochberg run over all the families.
 
     Each family has its share of the one budget, whatever its size, so that 30,000 phrases don't drown out
-    100 products. An empty family leaves its share to the others.
+    100 products. An empty family leaves its share to the others. Each must also pass a run of its own, or
+    hundreds of real phrases would lower the bar until any product passed.
     """
     total = sum(budget for family, budget in zip(families, budgets, strict=True) if len(family)) or 1
     costs = [family * len(family) * total / budget for family, budget in zip(families, budgets, strict=True)]
-    ordered = np.sort(np.concatenate(costs))
-    passing = ordered[ordered <= FALSE_DISCOVERY_RATE * np.arange(1, len(ordered) + 1)]
-    limit = passing.max(initial=-1)
-    return [cost <= limit for cost in costs]
+    limit = _limit(np.concatenate(costs))
+    alone = [family * len(family) for family in families]
+    return [(cost <= limit) & (own <= _limit(own)) for cost, own in zip(costs, alone, strict=True)]
+
+
+def _limit(costs: Floats) -> float:
+    ordered = np.sort(costs)
+    return float(ordered[ordered <= FALSE_DISCOVERY_RATE * np.arange(1, len(ordered) + 1)].max(initial=-1))

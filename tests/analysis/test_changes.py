@@ -35,7 +35,7 @@ def test_a_drop_of_one_star_is_found_and_sized(hidden):
 
 def test_a_fall_of_the_whole_market_is_named():
     table, _ = simulate(10, 400, shift=-0.8)
-    assert "Most of them fell together" in what_changed(table, FIVE, YEARS).notes[0]
+    assert "Most of those compared fell together" in what_changed(table, FIVE, YEARS).notes[0]
 
 
 def test_a_switch_to_unrated_reviews_is_named_and_moves_no_product():

@@ -4,7 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from benchmarks.common import load
 from startrack_core.analysis.likeness import unfamiliar_warning
+from startrack_core.learning.rater import StarRater
 
 FAMILIARITY = np.linspace(0.7, 1, 50)
 RATER = SimpleNamespace(held_out_=pd.DataFrame({"familiarity": FAMILIARITY}), fields_=("text",))
@@ -31,3 +33,15 @@ def test_each_difference_is_named_but_only_for_the_reviews_shown(difference, sig
     table = reviews(**difference)
     assert sign in unfamiliar_warning(table, RATER)
     assert unfamiliar_warning(table, RATER, rows=np.arange(55)) is None
+
+
+def test_a_small_model_warns_of_another_domain_and_not_of_its_own(data_folder):
+    own, other = (load(data_folder, f"{name}-train").sample(400, random_state=0) for name in ("cameras", "airlines"))
+    rater = StarRater().fit(own[:60], own["rating"][:60])
+
+    def warning(unrated):
+        table = pd.concat([own[:60], unrated.assign(rating=np.nan)], ignore_index=True)
+        return unfamiliar_warning(table.join(rater.rate(table)), rater)
+
+    assert warning(own[60:]) is None
+    assert "words that it doesn't know" in warning(other)

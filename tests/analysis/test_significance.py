@@ -27,3 +27,10 @@ def test_one_family_is_plain_benjamini_hochberg(values):
 def test_many_phrases_do_not_drown_out_a_product():
     products, phrases = discoveries([np.r_[1e-4, np.ones(99)], np.r_[1e-4, np.ones(30_000)]], [0.6, 0.4])
     assert (products.sum(), phrases.sum()) == (1, 0)
+
+
+def test_many_real_phrases_do_not_carry_chance_products_with_them():
+    products, phrases = np.array([1e-6, 0.04, 0.2, 0.5, 0.9]), np.full(500, 1e-9)
+    real_products, real_phrases = discoveries([products, phrases], [0.7, 0.3])
+    assert real_products.tolist() == [True, False, False, False, False]
+    assert real_phrases.all()

@@ -46,6 +46,13 @@ def test_without_ratings_it_ranks_by_tone_and_says_what_training_needs(run_page)
     assert "rated reviews" in app.main.info[0].value
 
 
+def test_one_correction_does_not_end_the_ranking_by_tone(run_page):
+    project = project_of(chain().drop(columns="rating"))
+    project.correct(project.snapshot().table["review_id"].iloc[-1], 5)
+    assert table(run_page("rankings", project))["score"].count() == 3
+    assert table(run_page("rankings", project, basis="stars"))["score"].count() == 1
+
+
 def test_one_product_without_dates(run_page):
     app = run_page("rankings", project_of(hotels(Alder=(4, 4)).drop(columns="date")))
     assert "no other product" in words(app)
