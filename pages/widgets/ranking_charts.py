@@ -5,7 +5,7 @@ import plotly.graph_objects as go
 
 from pages.widgets.text import plotly_text
 from startrack_core import palette
-from startrack_core.analysis.verdicts import short_name
+from startrack_core.analysis.names import short_name
 from startrack_core.reviews.scale import Scale
 
 _ROW_HEIGHT = 26

@@ -8,6 +8,7 @@ import pandas as pd
 
 from startrack_core.analysis.filters import Rows
 from startrack_core.analysis.model_error import model_error
+from startrack_core.analysis.names import counted_groups, short_name
 from startrack_core.analysis.periods import Periods, default_periods
 from startrack_core.analysis.phrase_changes import PHRASE_COLUMNS, phrase_changes, readable_phrases
 from startrack_core.analysis.scores import Z_95
@@ -32,7 +33,6 @@ from startrack_core.analysis.stars import (
     review_stars,
 )
 from startrack_core.analysis.sums import product_sums
-from startrack_core.analysis.verdicts import counted_groups, short_name
 from startrack_core.reviews.scale import Scale
 from startrack_core.reviews.wording import listed
 

@@ -29,7 +29,7 @@ def product_details(table: pd.DataFrame) -> pd.DataFrame:
 def with_details(ranking: pd.DataFrame, details: pd.DataFrame) -> pd.DataFrame:
     """The ranking with its products' details after it. One that is named like a column of the ranking is marked."""
     aligned = details.reindex(ranking.iloc[:, 1]).set_axis(ranking.index)
-    return ranking.join(aligned, rsuffix=" (yours)")
+    return ranking.join(aligned.rename(columns=lambda name: f"{name} (yours)" if name in ranking else name))
 
 
 def _repeats_name(values: pd.Series) -> bool:

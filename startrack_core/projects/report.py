@@ -9,8 +9,9 @@ from jinja2 import Environment, StrictUndefined
 from numpy.typing import ArrayLike
 
 from startrack_core import palette
+from startrack_core.analysis.names import short_name
 from startrack_core.analysis.overview import Overview
-from startrack_core.analysis.verdicts import basis_note, lead_verdict, leaders_and_own, short_name
+from startrack_core.analysis.verdicts import basis_note, lead_verdict, leaders_and_own
 
 _LEADERS = 10
 _MOVERS = 8
