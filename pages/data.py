@@ -10,6 +10,7 @@ from pages.widgets.session import open_page
 from pages.widgets.text import counted
 from startrack_core.projects import jobs
 from startrack_core.projects.project import Project
+from startrack_core.reviews.choices import Question
 
 _ROUND = "upload round"  # an uploader can be emptied only by giving it a new key
 
@@ -24,7 +25,9 @@ def choose_files() -> list[UploadedFile]:
 
 
 def add_buttons(project: Project | None, drafts: list[Draft]) -> None:
-    waiting = sum(draft.preview.problem is not None for draft in drafts)
+    waiting = sum(isinstance(draft.preview.problem, Question) for draft in drafts)
+    refused = sum(draft.preview.problem is not None for draft in drafts) - waiting
+    drafts = [draft for draft in drafts if draft.preview.problem is None]
     has_model = bool(project and project.contents().model)
     has_ratings = any(draft.preview.scale for draft in drafts)
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -32,7 +35,7 @@ def add_buttons(project: Project | None, drafts: list[Draft]) -> None:
             "Add and rank",
             type="primary",
             icon=":material/leaderboard:",
-            disabled=bool(waiting),
+            disabled=bool(waiting) or not drafts,
             help="Add the reviews, rate them with the saved model and open the rankings."
             if has_model
             else "Add the reviews, learn from any that have stars and open the rankings.",
@@ -40,12 +43,16 @@ def add_buttons(project: Project | None, drafts: list[Draft]) -> None:
             add(drafts, train=has_ratings and not has_model)
             st.switch_page("pages/rankings.py")
         if st.button(
-            "Add only", disabled=bool(waiting), help="Add the reviews and stay on this page, without training."
+            "Add only",
+            disabled=bool(waiting) or not drafts,
+            help="Add the reviews and stay on this page, without training.",
         ):
             add(drafts, train=False)
             st.rerun()
         if waiting:
-            st.caption(f"{counted(waiting, 'file')} below {'needs' if waiting == 1 else 'need'} your attention first.")
+            st.caption(f"{counted(waiting, 'file')} below {'needs' if waiting == 1 else 'need'} your answer first.")
+        elif refused:
+            st.caption(f"{counted(refused, 'file')} below can't be read, and won't be added.")
         elif project is None:
             st.caption("These go into a new project.")
 

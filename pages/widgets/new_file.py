@@ -154,7 +154,7 @@ def _show_problem(draft: Draft) -> None:
             answer = draft.widget("answer", lambda said: replace(draft.choices, **{problem.choice: options[said]}))
             st.radio("Your answer", list(options), index=None, horizontal=True, label_visibility="collapsed", **answer)
     elif problem:
-        advice = "" if draft.preview.layout or draft.revision else " Remove it with the × beside its name above."
+        advice = "" if draft.revision else " Wrong file? Remove it with the × beside its name above."
         st.error(escape(f"{problem}{advice}"), icon=":material/error:")
 
 

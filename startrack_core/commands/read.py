@@ -17,7 +17,9 @@ from startrack_core.reviews.wording import quoted
 @with_file_options
 def read(
     files: Files,
-    out: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the reviews that count: .csv, .xlsx or .parquet.")] = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write the reviews that count: .csv, .xlsx or .parquet.")
+    ] = None,
     left_out: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write the rows that were left out, and why.")
     ] = None,

@@ -13,14 +13,11 @@ FEW_EXAMPLES = 10
 
 _SAMPLE = 400
 _ENGLISH = frozenset(
-    "the and to of it is was for with this that but not very my we you they have had are were be on at as so its "
-    "good great would from all our too".split()
+    ["the", "and", "to", "of", "it", "is", "was", "for", "with", "this", "that", "but", "not", "very", "my", "we", "you", "they", "have", "had", "are", "were", "be", "on", "at", "as", "so", "its", "good", "great", "would", "from", "all", "our", "too"]
 )
 # German, French, Spanish, Italian, Portuguese, Dutch, Swedish, Polish, Turkish and Indonesian.
 _FOREIGN = frozenset(
-    "der die das und ist nicht sehr mit ein eine ich zu war für le les et est très pas une pour avec je du il el los "
-    "las muy que es por con pero una y la de en di che molto è per non ma muito não com uma bom het een niet zeer "
-    "voor och att är inte og ikke det nie się jest bardzo bir ve çok bu yang dan tidak sangat".split()
+    ["der", "die", "das", "und", "ist", "nicht", "sehr", "mit", "ein", "eine", "ich", "zu", "war", "für", "le", "les", "et", "est", "très", "pas", "une", "pour", "avec", "je", "du", "il", "el", "los", "las", "muy", "que", "es", "por", "con", "pero", "una", "y", "la", "de", "en", "di", "che", "molto", "è", "per", "non", "ma", "muito", "não", "com", "uma", "bom", "het", "een", "niet", "zeer", "voor", "och", "att", "är", "inte", "og", "ikke", "det", "nie", "się", "jest", "bardzo", "bir", "ve", "çok", "bu", "yang", "dan", "tidak", "sangat"]
 )
 
 

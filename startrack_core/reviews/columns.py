@@ -9,6 +9,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import DTypeLike, NDArray
 
+_TEXT = pd.StringDtype("pyarrow", na_value=np.nan)
+
 
 def arrow(column: pd.Series) -> pa.ChunkedArray:
     cells = pa.array(column, pa.large_string())
@@ -16,7 +18,7 @@ def arrow(column: pd.Series) -> pa.ChunkedArray:
 
 
 def series(cells: pa.Array | pa.ChunkedArray, index: pd.Index) -> pd.Series:
-    return pd.Series(pd.array(cells, dtype="str"), index=index, copy=False)
+    return pd.Series(pd.arrays.ArrowStringArray(cells, dtype=_TEXT), index=index, copy=False)
 
 
 def repeated(text: str, index: pd.Index) -> pd.Series:

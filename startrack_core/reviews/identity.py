@@ -6,6 +6,7 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 from xxhash import xxh3_64_intdigest
 
@@ -40,9 +41,9 @@ def row_keys(rows: pd.DataFrame, product: pd.Series, ids: pd.Series | None, auth
     own_id = nothing if ids is None else np.where(matches(ids, _NO_ID), nothing, _hashed_ids(ids))
     author = nothing if authors is None else np.where(matches(authors, _NO_AUTHOR), nothing, _hashed(authors))
     may_repeat = (author == 0) & (sizes < 30 * _FEW_WORDS)
-    short = rows.loc[may_repeat, list(TEXT_FIELDS)]
-    joined = short["title"] + " " + short["text"] + " " + short["pros"] + " " + short["cons"]
-    may_repeat[may_repeat] = ~matches(joined, rf"^\s*(\S+\s+){{{_FEW_WORDS - 1}}}\S")
+    short = [arrow(rows[field]).filter(may_repeat) for field in TEXT_FIELDS]
+    joined = pc.binary_join_element_wise(*short, pa.scalar(" ", pa.large_string()))
+    may_repeat[may_repeat] = ~pc.match_substring_regex(joined, rf"^\s*(?:\S+\s+){{{_FEW_WORDS - 1}}}\S").to_numpy()
     keys = (own_id, words, np.where(rows["date"].isna(), nothing, occasion), _mixed(occasion, author, words))
     return pd.DataFrame(dict(zip(KEY_COLUMNS, keys, strict=True)) | {MAY_REPEAT: may_repeat}, rows.index)
 

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import os
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -22,7 +23,7 @@ from startrack_core.reviews.limits import MOST_FILE_BYTES, check_column_count
 
 MIXED_ENCODINGS = "The file mixes text encodings, or is damaged. Open it, and save it again as “CSV UTF-8”."
 
-_BLOCK_BYTES = 2**22
+_BLOCK_BYTES = 2**23
 _SAMPLE_CHARACTERS = 2**17
 _NO_SEPARATOR = "\x1f"
 _TOO_WIDE = "it has more cells than the header; a separator in its text may lack quotation marks"
@@ -84,6 +85,7 @@ def _fit(sample: str, separator: str) -> tuple[int, Dialect] | None:
     rows = parse()
     later_cells = [cell for row in rows for cell in row[1:] if cell]
     padded = sum(cell.startswith(" ") for cell in later_cells) > 0.7 * len(later_cells)
+    padded = padded and not _is_typed_by_hand(rows, separator)
     widths = [len(row) for row in (parse(padded=True) if padded else rows)]
     split = Counter(width for width in widths if width > 1)
     if split.total() <= 0.3 * len(widths):
@@ -95,8 +97,30 @@ def _fit(sample: str, separator: str) -> tuple[int, Dialect] | None:
     if set(unquoted) == {unquoted[0]} and unquoted[0] > 1 and len(unquoted) > len(widths):
         return len(unquoted), Dialect(separator, unquoted[0], quoted=False)
     header = next(width for width in widths if width > 1)
+    if not padded and (mended := sum(len(_rejoined(row, separator, header)) == header for row in rows)) > regular:
+        return mended, Dialect(separator, header)
     # Rows may leave out their blank last cells, and then the header is the widest.
     return regular, Dialect(separator, max(usual, header), padded=padded)
+
+
+def _is_typed_by_hand(rows: list[list[str]], separator: str) -> bool:
+    """Whether the spaces after separators are those of sentences, under a header that has none."""
+    width = len(rows[0])
+    return (
+        width > 1
+        and all(len(_rejoined(row, separator, width)) == width for row in rows)
+        and len(max(rows, key=len)) > width
+    )
+
+
+def _rejoined(row: list[str], separator: str, width: int) -> list[str]:
+    """Mend a typed row whose sentences have unquoted commas, if the space after each accounts for the extra cells."""
+    if len(row) <= width or sum(cell.startswith(" ") for cell in row[1:]) != len(row) - width:
+        return row
+    cells = row[:1]
+    for cell in row[1:]:
+        cells.append(cells.pop() + separator + cell if cell.startswith(" ") else cell)
+    return cells
 
 
 def _batches(file: IO[bytes], encoding: str, dialect: Dialect) -> Iterator[pd.DataFrame]:
@@ -123,9 +147,9 @@ def _arrow_batches(file: IO[bytes], encoding: str, dialect: Dialect) -> Iterator
         return "skip"
 
     names = [str(position) for position in range(dialect.width)]
-    file.seek(0)
+    # Arrow reads ahead on a thread, even once it is abandoned, so it must not share the file's position.
     reader = pyarrow.csv.open_csv(
-        file,
+        pa.BufferReader(file.getvalue()) if isinstance(file, io.BytesIO) else pa.OSFile(os.fsencode(file.name)),
         pyarrow.csv.ReadOptions(column_names=names, encoding=encoding, block_size=_BLOCK_BYTES, use_threads=False),
         pyarrow.csv.ParseOptions(
             delimiter=dialect.separator,
@@ -137,7 +161,8 @@ def _arrow_batches(file: IO[bytes], encoding: str, dialect: Dialect) -> Iterator
         pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string())),
     )
     done = 0
-    for block in reader:
+    for count, block in enumerate(reader, start=1):
+        file.seek(count * _BLOCK_BYTES)  # for `share_read`
         if not len(block):
             continue
         skipped = list(ragged)
@@ -154,6 +179,7 @@ def _arrow_batches(file: IO[bytes], encoding: str, dialect: Dialect) -> Iterator
 
 def _batch_of_rows(rows: dict[int, list[str]], dialect: Dialect) -> pd.DataFrame:
     width, numbers = dialect.width, np.array(list(rows))
+    rows = {number: _rejoined(row, dialect.separator, width) for number, row in rows.items()}
     cells = [row[:width] + [""] * (width - len(row)) for row in rows.values()]
     columns = [as_texts(column) for column in zip(*cells, strict=True)]
     faults = {number: _TOO_WIDE for number, row in rows.items() if "".join(row[width:]).strip()}

@@ -5,6 +5,7 @@ import json
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -57,7 +58,9 @@ def batch_of(
 def as_texts(values: Sequence[Any]) -> pa.Array:
     """Python values of any types as the text that a spreadsheet would show."""
     kinds = set(map(type, values))
-    if kinds != {str}:
+    if kinds != {str} and kinds <= {str, float, datetime.date, datetime.datetime}:  # a sheet's few distinct values
+        values = list(map(cache(_as_text), values))
+    elif kinds != {str}:
         values = list(map(_as_text, values))
     try:
         return pa.array(values, pa.large_string())

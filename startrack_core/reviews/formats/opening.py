@@ -115,11 +115,13 @@ def _only_member(archive: zipfile.ZipFile) -> str:
 
 def _unpacked(packed: IO[bytes], stack: ExitStack) -> IO[bytes]:
     """Unpack to disk, so that a small file which hides a huge one is refused before it fills the memory."""
-    file = stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
+    folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="startrack-", ignore_cleanup_errors=True))
+    file = stack.enter_context(Path(folder, "unpacked").open("w+b"))  # noqa: SIM115
     with packed:
         while block := packed.read(_BLOCK):
             check_unpacked_size(file.tell() + len(block))
             file.write(block)
+    file.flush()
     return file
 
 

@@ -16,6 +16,11 @@ from startrack_core.reviews.limits import MOST_SHEET_CELLS, check_column_count
 from startrack_core.reviews.wording import listed, quoted
 
 _ODS_TYPE = b"application/vnd.oasis.opendocument.spreadsheet"
+_ODS_MANIFEST = "META-INF/manifest.xml"
+# The stream that holds an encrypted xlsx, or the FilePass record that follows an xls's opening record.
+_ENCRYPTED = re.compile(
+    "EncryptedPackage".encode("utf-16-le") + rb"|\x09\x08\x10\x00.{16}(\x86\0\0\0)?\x2f\x00", re.DOTALL
+)
 _FAR_CELL = re.compile(rb'<c r="([A-Z]{2,3})\d+"[^>/]*>')
 _CELL_ROW = re.compile(rb'<c r="[A-Z]+(\d+)"')
 
@@ -36,10 +41,18 @@ def sheet_grids(file: IO[bytes], archive: zipfile.ZipFile | None, sheet: str | N
                 _grid(workbook.get_sheet_by_name(name, load_merged_cells=merges), merges)
                 for name in _sheets(workbook, sheet)
             ]
-    except PasswordError as error:
-        raise StarTrackError("The workbook is password-protected. Save a copy without the password.") from error
     except (CalamineError, OSError) as error:
+        if isinstance(error, PasswordError) or _is_encrypted(file, archive):
+            raise StarTrackError("The workbook is password-protected. Save a copy without the password.") from error
         raise StarTrackError("The file is damaged, or is not a spreadsheet. Open it, and save it again.") from error
+
+
+def _is_encrypted(file: IO[bytes], archive: zipfile.ZipFile | None) -> bool:
+    """Given content and no file name, calamine reports only that no format fits."""
+    if archive:
+        return _ODS_MANIFEST in archive.namelist() and b"encryption-data" in archive.open(_ODS_MANIFEST).read(2**20)
+    file.seek(0)
+    return bool(_ENCRYPTED.search(file.read()))
 
 
 def _is_ods(archive: zipfile.ZipFile) -> bool:

@@ -49,7 +49,7 @@ _PATTERNS: dict[str, tuple[tuple[float, str], ...]] = {
         (9, r"(attributes |im |numeric )?(star ?)?(rating|stars?|overall)( (value|label|stars|rating|score))?"),
         (
             9,
-            r"(number|no|num) (of )?stars|stars? count|bewertung|sterne|note|etoiles|calificacion|puntuacion|estrellas",
+            r"(number|no|num) (of )?stars|stars? count|bewertung|sterne|etoiles|calificacion|puntuacion|estrellas",
         ),
         (
             8,
@@ -62,7 +62,7 @@ _PATTERNS: dict[str, tuple[tuple[float, str], ...]] = {
             r".*\b(rate (y?our|the|this|us|it)|you rate|how many stars|how likely|how was|how happy|net promoter|scale of)\b.*",
         ),
         (4, r".*\b(ratings?|satisf\w+|nps|csat)\b.*"),
-        (2, r"label|voted up|verdict|.*\b(score|stars)\b.*"),
+        (2, r"note|label|voted up|verdict|.*\b(score|stars)\b.*"),
     ),
     "product": (
         (10, rf"(reviewed )?{_GOODS}( info| details)? ?(name|title|display name)|name of (the )?{_GOODS}"),

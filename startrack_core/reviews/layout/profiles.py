@@ -15,7 +15,7 @@ from startrack_core.reviews.values.ratings import is_unrated, written_rating
 _EMAIL = re.compile(r"(.{0,60}<|mailto:)?[^\s@]{1,64}@[^\s@]{1,200}\.\w{2,}>?([,;] ?\S+@\S+)*")
 _IP = re.compile(r"(\d{1,3}\.){3}[\dx*]{1,3}(:\d+)?|(?=.*::|(.*:){7})[0-9a-fA-F:.]{3,45}")
 _PERSONAL_NAME = re.compile(r"(.* )?(e ?mail|mail|ip)( ?addr(ess)?)?")
-_NOT_WORDS = re.compile(r"https?://\S+|[\[{].*[\]}]|[\W\d_]*|(?i:true|false|yes|no)", re.DOTALL)
+_NOT_WORDS = re.compile(r"https?://\S+|[\[{].*[\]}]|[\x00-@\[-`{-\x7f€£¥★☆–—]*|(?i:true|false|yes|no)", re.DOTALL)
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u9fff]")  # Thai, Japanese and Chinese
 
 

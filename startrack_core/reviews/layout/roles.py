@@ -102,7 +102,7 @@ def _rating_score(column: Profile, named: float) -> float:
     if named >= 8 and readable < 0.5:  # labels to ask about, or an unusual scale
         return named / 2 if (len(set(column.cells)) <= 22 and column.words <= 4) or column.numeric > 0.9 else 0
     if 4 <= named < 8 and readable < 0.5:
-        return named / 2 if column.distinct <= 0.6 and len(set(column.cells)) <= 11 and column.words <= 4 else 0
+        return named / 2 if column.distinct <= 0.6 and 2 <= len(set(column.cells)) <= 11 and column.words <= 4 else 0
     yes_or_no = column.wordy < 0.5 and column.labels > 0.5
     if named:
         return (named / 4 if yes_or_no else named) * (readable >= 0.5)

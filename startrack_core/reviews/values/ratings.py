@@ -16,6 +16,7 @@ _WRITTEN = re.compile(
     r"(?: rating)?\.?"
 )
 _BESIDE_LABEL = re.compile(r"(\d{1,2}) ?[-–=:.)( ] ?\(?[^\W\d]\D*|[^\W\d]\D*[(\[=:-] ?(\d{1,2})[)\]]?")
+_MADE_A_DATE = re.compile(r"\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\b")  # as Excel does to 4/5
 _CSS_CLASS = re.compile(r"(?:.*[ _-])?(?:bubble[_-]([0-5])([05])|stars?[_-]([0-5])(?:[_-](5))?)")
 _WORD = re.compile(rf"\b({'|'.join(NUMBER_WORDS)})\b")
 _UNRATED = re.compile(
@@ -54,7 +55,7 @@ def written_rating(cell: str) -> Written | None:
         return Written(_number(found[1]), float(found[2]) if found[2] and int(found[2]) > 1 else None)
     if found := re.fullmatch(rf"({_NUMBER}) ?%", text):
         return Written(_number(found[1]), 100)
-    if found := _BESIDE_LABEL.fullmatch(text):
+    if (found := _BESIDE_LABEL.fullmatch(text)) and not _MADE_A_DATE.search(text):
         return Written(float(found[1] or found[2]))
     return None
 

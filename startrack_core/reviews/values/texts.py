@@ -56,9 +56,13 @@ def _cleaned(cells: pa.Array) -> pa.Array:
     endings = np.logical_or.reduce([np.asarray(pc.ends_with(cells, ending)) for ending in ("ore", "ess")])
     cells = amended(cells, endings, lambda some: _without(some, _LINK_TO_MORE, r"\1"))
     # Searching whole reviews is slow, and few of them have the colon or line break that these need.
-    return amended(
-        cells, cells_holding(cells, b":", b"\n"), lambda some: _without(_without(some, _REPLY, r"\1"), _RATING_LINE)
-    )
+    return amended(cells, cells_holding(cells, b":", b"\n"), _without_additions)
+
+
+def _without_additions(cells: pa.Array) -> pa.Array:
+    mentions = [np.asarray(pc.match_substring(cells, word, ignore_case=True)) for word in ("ponse", "ply")]
+    cells = amended(cells, np.logical_or.reduce(mentions), lambda some: _without(some, _REPLY, r"\1"))
+    return amended(cells, cells_holding(cells, b"\n"), lambda some: _without(some, _RATING_LINE))
 
 
 def _without(cells: pa.Array, pattern: str, keep: str = "") -> pa.Array:

@@ -115,7 +115,16 @@ def test_a_bad_file_is_refused_with_its_name_and_the_cause(content, cause, read)
         read(content)
 
 
+@pytest.mark.parametrize("text", ["Loud, and ugly", "Loud, ugly, slow, dear, dull, and small, too"])
+def test_commas_in_a_typed_sentence_stay_in_it(text, read):
+    table = read(f"rating,review\n2,{text}\n1,{text} too\n3,{text} again\n5,Fine\n").table
+    assert table["text"].tolist() == [text, f"{text} too", f"{text} again", "Fine"]
+    assert read(f"product,review,rating\nA,{text},2\nB,Fine,4\n").table["rating"].tolist() == [2, 4]
+
+
 def test_a_password_is_named(read):
+    with pytest.raises(StarTrackError, match="password"):
+        read(b"\xd0\xcf\x11\xe0" + bytes(600) + "EncryptedPackage".encode("utf-16-le"))
     content = bytearray(SAVINGS["zip"])
     content[content.rindex(b"PK\x01\x02") + 8] |= 1
     with pytest.raises(StarTrackError, match="password"):
@@ -141,9 +150,7 @@ def test_a_file_past_a_limit_is_refused(limit, saving, named, read, monkeypatch)
 
 
 def test_broken_rows_are_reported_by_their_number_whatever_the_block_size(read, monkeypatch):
-    text = (
-        TEXT + "\r\nFan F2,2025-01-01,2,Loud, and ugly\r\nFan F2,2025-01-02,3\r\n" + "Fan F2,2025-01-03,4,Fine\r\n" * 9
-    )
+    text = TEXT + "\r\nFan F2,2025-01-01,2,Loud,ugly\r\nFan F2,2025-01-02,3\r\n" + "Fan F2,2025-01-03,4,Fine\r\n" * 9
     for size in (2**20, 128, 16):
         monkeypatch.setattr(delimited, "_BLOCK_BYTES", size)
         rows = read(text).rows.set_index("source_row")

@@ -11,7 +11,15 @@ def columns(**cells):
 
 
 def test_a_count_is_not_taken_for_a_rating(read):
-    reviews = read(columns(comment=WORDS, nights=[1, 2, 5, 3], helpful_votes=[1, 4, 2, 2], avg_rating=[4, 4, 3, 3]))
+    reviews = read(
+        columns(
+            comment=WORDS,
+            nights=[1, 2, 5, 3],
+            note=["a b", "c", "c", "d"],
+            helpful_votes=[1, 4, 2, 2],
+            avg_rating=[4, 4, 3, 3],
+        )
+    )
     assert not reviews.has_ratings
 
 

@@ -26,7 +26,7 @@ def test_halves(cell):
     assert written_rating(cell).value == 4.5
 
 
-@pytest.mark.parametrize("cell", ["", "good", "2025-03-04", "4/5/2025", "inf", "4 or 5", "1e999"])
+@pytest.mark.parametrize("cell", ["", "good", "2025-03-04", "4/5/2025", "inf", "5-Apr", "4 or 5", "1e999"])
 def test_what_is_no_rating(cell):
     assert written_rating(cell) is None
 
