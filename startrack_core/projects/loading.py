@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
 
 import numpy as np
 import pandas as pd
+import pyarrow.parquet as pq
 
 from startrack_core.projects import corrections
 from startrack_core.projects.contents import Contents
@@ -81,9 +82,11 @@ def read_frame(project: Project, name: str, what: str, columns: list[str] | None
     try:
         # Python's own file object takes any path that the platform does.
         with checked_file(project, name, what).open("rb") as content:
-            return pd.read_parquet(content, columns=columns)
+            stored = pq.read_table(content, columns=columns)
     except FileNotFoundError:
         raise Outdated from None
+    # Taking a few rows from a text column that is in several pieces copies the whole column each time.
+    return stored.combine_chunks().to_pandas()
 
 
 def add_frame(project: Project, frame: pd.DataFrame) -> str:

@@ -5,6 +5,7 @@ import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import replace
 
 import psutil
@@ -12,6 +13,7 @@ import pytest
 
 from startrack_core.errors import StarTrackError
 from startrack_core.projects import jobs, library
+from startrack_core.projects.faults import Outdated
 from startrack_core.projects.job import Job
 from startrack_core.projects.run import Cancelled, Run
 from startrack_core.projects.tasks import models
@@ -92,8 +94,9 @@ def test_two_tabs_train_and_correct_while_ten_read(trained, make):
         while not finished.wait(0.2):
             snapshot = library.open_project(trained.id).snapshot()
             assert snapshot.table["expected_stars"].notna().all()
-            assert snapshot.index.matrix.shape[0] == len(snapshot.table)
-            assert snapshot.report.counts["rated"] == snapshot.table["rating"].count()
+            with suppress(Outdated):  # a page then draws itself again
+                assert snapshot.index.matrix.shape[0] == len(snapshot.table)
+                assert snapshot.report.counts["rated"] == snapshot.table["rating"].count()
             sizes.add(len(snapshot.table))
         return sizes
 

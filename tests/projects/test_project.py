@@ -110,7 +110,7 @@ def test_stars_off_the_scale_are_refused(trained, stars):
 def test_a_correction_reads_no_file(trained, monkeypatch):
     before = trained.snapshot()
     assert trained.snapshot() is before
-    monkeypatch.setattr(pd, "read_parquet", None)
+    monkeypatch.setattr("pyarrow.parquet.read_table", None)
     trained.correct(before.table["review_id"][UNRATED], 2)
     after = trained.snapshot()
     assert (after.table["known_stars"][UNRATED], after.reviews_version) == (2, before.reviews_version)
