@@ -75,6 +75,7 @@ def ranking(trials: Trials) -> None:
             for rater in [*FAST_METHODS, *trials.peers]:
                 if (outcome := trials.run(rater, name, swapped=swap)) is not None:
                     errors = ranking_errors(outcome["product"], outcome["rating"], outcome["expected_stars"])
+                    errors = errors.drop_duplicates("products")
                     heads = [f"{row.least_reviews}+ reviews ({row.products:,} products)" for row in errors.itertuples()]
                     rows[rater] = errors["kendall_distance"].set_axis(heads)
             print_table(f"K^0.5 of products' mean stars on {name}{', swapped' * swap}", pd.DataFrame(rows).T)
