@@ -31,6 +31,7 @@ from startrack_core.analysis.comparison import (
 )
 from startrack_core.analysis.filters import MOST_OPTIONS
 from startrack_core.analysis.rankings import rank_products
+from startrack_core.analysis.stars import TONE_SCALE
 from startrack_core.analysis.trends import stars_over_time
 from startrack_core.analysis.verdicts import basis_note
 from startrack_core.projects.project import Project
@@ -117,7 +118,8 @@ def draw_standing(snapshot: Snapshot, by: str, names: list[str], own: set[str]) 
         st.header(f"Place among {len(ranking):,}" if len(ranking) > 1 else "Score", anchor=False)
         chart = ranking_chart(shown, own, snapshot.scale)
         if len(shown) == 1:  # alone, its interval would fill the axis
-            chart.update_layout(xaxis_range=[ranking["low"].min(), ranking["high"].max()])
+            scale = TONE_SCALE if "mean_tone" in ranking else snapshot.scale
+            chart.update_layout(xaxis_range=[scale.low, scale.high])
             st.caption(basis_note(shown))
         show(chart, "Each one's score, with its 95% interval")
     return list(dict.fromkeys([*shown.iloc[:, 1], *names]))

@@ -10,6 +10,7 @@ from startrack_core import palette
 _SHADES = [palette.translucent(*shade) for shade in ((palette.LOW, 0.7), (palette.MIDDLE, 0.08), (palette.HIGH, 0.7))]
 _DATE_FORMS = {"week": "week of %Y-%m-%d", "month": "%B %Y", "quarter": "Q%q %Y", "year": "%Y"}
 _SMALLEST_RANGE = 0.03  # or the least difference would get the strongest colour
+_LONGEST_GAP = {name: pd.Timedelta(days=2 * days) for name, days in zip(_DATE_FORMS, (7, 31, 92, 366), strict=True)}
 THIN_POINT = 5
 
 
@@ -39,10 +40,14 @@ def trend_chart(trend: pd.DataFrame, names: list[str], own: set[str]) -> go.Figu
             showlegend=False,
             **shared,
         )
-        points = points[~thin]
+        # A line is not drawn across a long gap: nothing is known of what happened there.
+        solid = points[~thin]
+        stretches = [part for _, part in solid.groupby((solid["period"].diff() > _LONGEST_GAP[period]).cumsum())]
+        gap = solid.iloc[:0].reindex([0])
+        points = pd.concat([piece for part in stretches for piece in (part, gap)])
         figure.add_scatter(
-            x=[*points["period"], *points["period"][::-1]],
-            y=[*points["high"], *points["low"][::-1]],
+            x=[day for part in stretches for day in (*part["period"], *part["period"][::-1], None)],
+            y=[end for part in stretches for end in (*part["high"], *part["low"][::-1], None)],
             mode="lines",
             fill="toself",
             fillcolor=palette.translucent(colour, 0.2 if len(names) < 3 else 0.09),

@@ -27,6 +27,8 @@ PAGE_SIZE = 6
 _QUOTES = 4
 _STYLE = Path(__file__).with_suffix(".css")
 _NOWHERE = pd.DataFrame(columns=["review", "field", "start", "end"])
+# The number makes each page's script a new one, which the browser then runs.
+_SCROLL_TO_FIRST = '<script>document.querySelector(".first-card").scrollIntoView() /* {} */</script>'
 _PUSHES = "A push is in points of the model's score, not in stars."
 
 
@@ -47,9 +49,13 @@ def show_reviews(
     project, rater = current_project(), snapshot.rater
     own = own_names(project, snapshot) if project else set()
     st.html(_STYLE)
-    _html(f'<span class="faint">{review_html.LEGEND} {_PUSHES if rater else ""}</span>')
+    _html(f'<span class="faint first-card">{review_html.LEGEND} {_PUSHES if rater else ""}</span>')
     cards = st.container()
-    shown = rows[_page(len(rows), PAGE_SIZE, key)]
+    page = _page(len(rows), PAGE_SIZE, key)
+    shown = rows[page]
+    if st.session_state.get(f"shown of {key}", page) != page:
+        st.html(_SCROLL_TO_FIRST.format(page.start), unsafe_allow_javascript=True)
+    st.session_state[f"shown of {key}"] = page
     texts = text_of(snapshot.table, shown)
     phrases, found = judging_phrases(texts), places(shown) if places else _NOWHERE
     for position, (row, review) in enumerate(zip(shown, snapshot.table.iloc[shown].to_dict("records"), strict=True)):
@@ -112,7 +118,7 @@ def _html(content: str) -> None:
 def _page(items: int, size: int, key: str, buttons: int = 7) -> slice:
     pages, key = -(-items // size), f"page of {key}"
     if pages <= 1:
-        return slice(None)
+        return slice(0, size)
     if st.session_state.get(key, 1) > pages:  # the list has shrunk, as a queue does
         st.session_state[key] = pages
     page = st.pagination(pages, key=key, max_visible_pages=buttons)

@@ -24,8 +24,10 @@ _FORMS_LISTED = 4
 _WORDS_GROUPED = 12_000  # rarer words add next to nothing to any aspect
 _REVIEWS_READ, _CHARACTERS_READ = 800, 800
 _THIS_SHARE = 0.2
-_NOUNS_CHECKED, _MENTIONS_CHECKED, _OWN_SHARE = 80, 24, 0.25
-_ABOUT_ONESELF = re.compile(r"\b(?:i['’]?m|i am|i have|as an?)(?: (?:not|no|an?|by|means|just|very|pretty))* $", re.I)
+_NOUNS_CHECKED, _MENTIONS_CHECKED, _OWN_SHARE = 80, 40, 0.1
+_ABOUT_ONESELF = re.compile(
+    r"\b(?:i['’]?m|i am|(?:as|be|been|become|re) an?)(?: (?:not|no|an?|by|means|just|very|pretty))* $", re.I
+)
 
 
 def group_nouns(mentions: pd.DataFrame, wanted: Collection[str] = ()) -> tuple[NDArray[np.intp], pd.DataFrame]:
@@ -42,10 +44,10 @@ def group_nouns(mentions: pd.DataFrame, wanted: Collection[str] = ()) -> tuple[N
     modifier, head = np.divmod(forms, max(len(words), 1))
     uses = np.bincount(form_of, minlength=len(forms))
 
-    bases = words.copy()
+    bases, vocabulary = words.copy(), {*words, *SAME_THINGS, *SAME_THINGS.values()}
     word_uses = np.bincount(np.r_[modifier, head], np.tile(uses, 2), len(words))
     for word in np.argsort(-word_uses, kind="stable")[:_WORDS_GROUPED].tolist():
-        bases[word] = _base_form(words[word], known)
+        bases[word] = _base_form(words[word], vocabulary)
     noun_of_word, nouns = pd.factorize(pd.Index(bases, dtype="str"))
     compound = modifier != known.get("", -1)
     vague = compound & nouns.isin(FILLER_NOUNS | ATTRIBUTE_NOUNS)[noun_of_word[head]]
@@ -108,7 +110,7 @@ def whole_product_words(text: str) -> set[str]:
 
 
 def _about_the_writer(noun_of: NDArray[np.intp], mentions: pd.DataFrame, table: pd.DataFrame) -> list[int]:
-    """The nouns that reviewers use of themselves: "I'm not a professional photographer", "I have a long torso"."""
+    """The nouns that reviewers use of themselves: "I'm not a professional photographer"."""
     rows = spread(np.flatnonzero((noun_of >= 0) & (noun_of < _NOUNS_CHECKED)), 100_000)
     places = mentions[["review", "field", "start"]].iloc[rows].assign(noun=noun_of[rows])
     places = places.sample(frac=1, random_state=0).groupby("noun").head(_MENTIONS_CHECKED)
@@ -118,7 +120,7 @@ def _about_the_writer(noun_of: NDArray[np.intp], mentions: pd.DataFrame, table: 
         for review, field, start, _ in places.itertuples(index=False)
     ]
     counts = pd.Series(own, dtype=int).groupby(places["noun"].to_numpy()).agg(["sum", "mean"])
-    return counts.index[(counts["sum"] > 1) & (counts["mean"] >= _OWN_SHARE)].tolist()
+    return counts.index[(counts["sum"] > 2) & (counts["mean"] >= _OWN_SHARE)].tolist()
 
 
 def _proper_names(text: str) -> set[str]:

@@ -118,9 +118,8 @@ def common_complaints(aspects: Aspects, rows: Rows = None, top: int = 10) -> pd.
 
 def aspect_quotes(aspects: Aspects, aspect: str, rows: Rows, sign: int) -> pd.DataFrame:
     """Where reviews praise (`sign` 1) or complain of (-1) an aspect: one phrase a review, typical wordings first."""
-    number, verdicts, mentions = aspects.names.index(aspect), aspects.verdicts, aspects.mentions
-    agreeing = verdicts["review"][(verdicts["aspect"] == number) & (verdicts["sign"] == sign)]
-    mask = as_mask(rows, len(aspects.readable)) & as_mask(agreeing, len(aspects.readable))
+    number, mentions = aspects.names.index(aspect), aspects.mentions
+    mask = as_mask(rows, len(aspects.readable))
     own = np.flatnonzero(mentions["aspect"].to_numpy() == number)
     found = mentions.iloc[own[(mentions["tone"].to_numpy()[own] * sign > 0) & mask[mentions["review"].to_numpy()[own]]]]
     # A quote reads best where it has a sentence around it, and the rest of the review doesn't take it back.

@@ -31,7 +31,7 @@ class Aspects:
     nouns: pd.DataFrame
     """The nouns to edit: noun, name (of its aspect), forms, mentions, shown."""
     mentions: pd.DataFrame
-    """A row for each phrase that judges an aspect: review, aspect, tone, opinion, field, start, end."""
+    """A row for each phrase that bears out a verdict: review, aspect, tone, opinion, field, start, end."""
     verdicts: pd.DataFrame
     """A row for each review and aspect it mentions: review, aspect, sign (1 praise, -1 complaint, 0 neither)."""
     worth: NDArray[np.float64]
@@ -77,17 +77,18 @@ def find_aspects(table: pd.DataFrame, index: "PhraseIndex", edits: AspectEdits |
     mood = stars if np.isfinite(stars).sum() >= FEWEST_RATED else index.tone
     tones = aspect_tones(mentions, noun_of[kept], _within_products(table, mood))
     mentions = mentions.drop(columns=["modifier", "noun"]).assign(aspect=aspect_of[kept], tone=tones)
-    verdicts = _verdicts(mentions, len(aspect_names))
+    verdicts, agreeing = _verdicts(mentions, len(aspect_names))
     worth = _worth(verdicts, stars, len(aspect_names))
-    return Aspects(aspect_names.tolist(), nouns, mentions[mentions["tone"] != 0], verdicts, worth, index.tone)
+    return Aspects(aspect_names.tolist(), nouns, mentions[agreeing], verdicts, worth, index.tone)
 
 
-def _verdicts(mentions: pd.DataFrame, n_aspects: int) -> pd.DataFrame:
-    """One verdict a review, so that a rant about the bed counts once."""
+def _verdicts(mentions: pd.DataFrame, n_aspects: int) -> tuple[pd.DataFrame, NDArray[np.bool_]]:
+    """One verdict a review, so that a rant about the bed counts once; and which mentions agree with theirs."""
     width = max(n_aspects, 1)
     cell_of, cells = pd.factorize(mentions["review"].to_numpy(dtype=np.int64) * width + mentions["aspect"].to_numpy())
     sign = np.sign(np.bincount(cell_of, mentions["tone"].to_numpy(), len(cells)).round(3)).astype(np.int8)
-    return pd.DataFrame({"review": cells // width, "aspect": cells % width, "sign": sign})
+    verdicts = pd.DataFrame({"review": cells // width, "aspect": cells % width, "sign": sign})
+    return verdicts, mentions["tone"].to_numpy() * sign[cell_of] > 0
 
 
 def _stars_to_explain(table: pd.DataFrame, readable: NDArray[np.bool_]) -> NDArray[np.float64]:

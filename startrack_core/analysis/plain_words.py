@@ -91,7 +91,7 @@ NO_VERDICT = _words(
     """
     ok okay alright main original special different other same several unbelievable complete total open
     better nicer smaller bigger larger higher lower longer shorter thinner thicker wider heavier darker brighter older
-    cheaper smallest biggest largest highest lowest cheapest
+    looser tighter cooler warmer lighter cheaper smallest biggest largest highest lowest cheapest
     """
 )
 """A wish ("we asked for a better room"), a shrug or a plain description, whatever a lexicon says."""

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from startrack_core.analysis.plain_words import LOOSE_ENDS
+from startrack_core.analysis.plain_words import FUNCTION_WORDS, LOOSE_ENDS, NEGATIONS
 
 _WORD_OR_MARK = re.compile(r"\w+(?:['’-]\w+)*|\S")
 _JOINING_SHARE = 0.35
@@ -32,14 +32,29 @@ def word_pushes(review: Mapping[Any, Any], contributions: pd.DataFrame) -> pd.Da
     return pd.concat(parts, ignore_index=True) if parts else pd.DataFrame(columns=["field", "start", "end", "push"])
 
 
+def _with_negations_joined(review: Mapping[Any, Any], words: pd.DataFrame) -> list[tuple[str, int, int, float]]:
+    """Make "not very good" one unit, or its "very good" would be listed as pushing the review up."""
+    units: list[tuple[str, int, int, float]] = []
+    reach = 0
+    for field, start, end, push in words.itertuples(index=False):
+        word = review[field][start:end].lower().replace("’", "'")
+        if reach and word[0].isalnum() and units[-1][0] == field:
+            units[-1] = (field, units[-1][1], end, units[-1][3] + push)
+            reach = reach - 1 if word in FUNCTION_WORDS else 0
+        else:
+            units.append((field, start, end, push))
+            reach = _MOST_WORDS - 1 if word in NEGATIONS or word.endswith("n't") else 0
+    return units
+
+
 def strongest_pushes(review: Mapping[Any, Any], contributions: pd.DataFrame, most: int = 4) -> pd.DataFrame:
     """Up to `most` runs of words for each direction, strongest first: words (as typed), push.
 
-    A run grows from a telling word over the neighbours that push nearly as hard, so "not" stays with "recommend".
+    A run grows from a telling word over the neighbours that push nearly as hard, as in "easy to use".
     What has no place, such as the lexicons' totals, is listed as `WHOLE_TEXT`.
     """
-    found = word_pushes(review, contributions)
-    fields, starts, ends, push = (found[name].tolist() for name in ("field", "start", "end", "push"))
+    units = _with_negations_joined(review, word_pushes(review, contributions))
+    fields, starts, ends, push = ([unit[part] for unit in units] for part in range(4))
     words = [review[field][start:end].lower() for field, start, end in zip(fields, starts, ends, strict=True)]
     free = [word[0].isalnum() for word in words]
 
@@ -50,7 +65,7 @@ def strongest_pushes(review: Mapping[Any, Any], contributions: pd.DataFrame, mos
 
     runs: dict[tuple[str, bool], tuple[str, float]] = {}
     for seed in np.argsort(-np.abs(push), kind="stable")[: 20 * most].tolist():
-        if not free[seed] or words[seed] in LOOSE_ENDS or abs(push[seed]) < _FAINTEST:
+        if not free[seed] or words[seed] in LOOSE_ENDS or len(words[seed]) < 2 or abs(push[seed]) < _FAINTEST:
             continue
         first = last = seed
         while last - first + 1 < _MOST_WORDS and (open_ends := [at for at in (first - 1, last + 1) if joins(at, seed)]):

@@ -27,6 +27,12 @@ def test_overlapping_features_become_runs_of_the_reviews_own_words():
     assert found["push"].tolist() == pytest.approx([0.5, -1, -0.1])
 
 
+def test_a_negation_stays_with_what_it_negates():
+    contributions = pd.DataFrame({"field": "text", "start": [5, 16], "end": [10, 20], "contribution": [-0.5, 0.2]})
+    found = strongest_pushes({"text": "Zoom isn’t very good."}, contributions)
+    assert found["words"].tolist() == ["isn’t very good"] and found["push"].tolist() == pytest.approx([-0.3])
+
+
 def test_a_model_that_names_no_words_still_has_its_push():
     contributions = pd.DataFrame({"field": [""], "start": -1, "end": -1, "contribution": 2.0})
     assert strongest_pushes({"text": "Gut."}, contributions).to_numpy().tolist() == [[WHOLE_TEXT, 2]]
