@@ -42,8 +42,12 @@ class Counted(NamedTuple):
         parts = TERM_WEIGHTS.take(repeats), columns.view(np.int32), bounds.astype(np.int32)
         return csr_array(parts, shape=(len(self.occurrences), n_features))
 
-    def familiarity(self) -> Array:
-        known = np.add.reduceat(np.r_[self.counts.repeats, 0], self.counts.bounds[:-1], dtype=np.int32)
+    def familiarity(self, fold: Array, paired: Array) -> Array:
+        """A training review gets no credit for the `paired` features, which are known only because it holds them."""
+        bounds, columns, repeats = self.counts
+        if (fold != FINAL).any():
+            repeats = repeats * ~(paired[columns] & np.repeat(fold != FINAL, np.diff(bounds)))
+        known = np.add.reduceat(np.r_[repeats, 0], bounds[:-1], dtype=np.int32)
         return np.asarray(known * (np.diff(self.counts.bounds) > 0) / np.maximum(self.occurrences, 1), np.float32)
 
 
@@ -62,6 +66,11 @@ class Featuriser:
     @cached_property
     def table(self) -> KeyTable:
         return KeyTable(self.keys)
+
+    @cached_property
+    def paired(self) -> Array:
+        """The features that just two training reviews hold, the fewest that get one into the vocabulary."""
+        return np.asarray(self.all_holders[:-1].sum(axis=1) == 2)
 
     def learn(self, lesson: Lesson, progress: Progress) -> list[Counted]:
         """Choose the vocabulary, without a look at the ratings, and count it in the training reviews."""
@@ -101,14 +110,18 @@ class Featuriser:
         def scored(batch: Texts) -> Scored:
             tokens = tokenize(batch.passages())
             counted, fold = self._count(*self._read(tokens)), fold_of(tokens)
-            return Scored(score_batch(counted, fold), fold, counted.familiarity())
+            return Scored(score_batch(counted, fold), fold, counted.familiarity(fold, self.paired))
 
         return Scored.stack(list(_by_batch(scored, texts, "Rating the reviews", progress)))
 
     def score_counted(self, batches: Sequence[Counted], fold: Array, score_batch: ScoreBatch) -> Scored:
         folds = np.split(fold, np.cumsum([len(batch.occurrences) for batch in batches])[:-1])
         work = zip(batches, folds, strict=True)
-        return Scored.stack(list(in_threads(lambda job: Scored(score_batch(*job), job[1], job[0].familiarity()), work)))
+
+        def scored(job: tuple[Counted, Array]) -> Scored:
+            return Scored(score_batch(*job), job[1], job[0].familiarity(job[1], self.paired))
+
+        return Scored.stack(list(in_threads(scored, work)))
 
     def describe(self, review: Texts) -> tuple[Counted, pd.DataFrame]:
         """One review's counts, and its known occurrences: name, place, column, and part of that column's tf."""
