@@ -117,7 +117,7 @@ def draft_card(draft: Draft) -> None:
         if preview.strays:
             st.warning(
                 f"{counted(sum(preview.strays.values()), 'row')} will be left out for a rating that doesn't fit the "
-                f"scale: {escape(listed(preview.strays, 4))}. If the scale is wrong, change it under More columns and settings.",
+                f"scale: {escape(listed(preview.strays, 4))}. The scale is under More columns and settings.",
                 icon=":material/warning:",
             )
         if preview.rows is None:

@@ -12,12 +12,15 @@ from startrack_core.reviews.schema import RATED, TEXT_FIELDS
 FEW_EXAMPLES = 10
 
 _SAMPLE = 400
-_ENGLISH = frozenset(
-    ["the", "and", "to", "of", "it", "is", "was", "for", "with", "this", "that", "but", "not", "very", "my", "we", "you", "they", "have", "had", "are", "were", "be", "on", "at", "as", "so", "its", "good", "great", "would", "from", "all", "our", "too"]
+_ENGLISH = re.compile(
+    "the|and|to|of|it|is|was|for|with|this|that|but|not|very|my|we|you|they|have|had|are|were|be|on|at|as|so|its|"
+    "good|great|would|from|all|our|too"
 )
 # German, French, Spanish, Italian, Portuguese, Dutch, Swedish, Polish, Turkish and Indonesian.
-_FOREIGN = frozenset(
-    ["der", "die", "das", "und", "ist", "nicht", "sehr", "mit", "ein", "eine", "ich", "zu", "war", "für", "le", "les", "et", "est", "très", "pas", "une", "pour", "avec", "je", "du", "il", "el", "los", "las", "muy", "que", "es", "por", "con", "pero", "una", "y", "la", "de", "en", "di", "che", "molto", "è", "per", "non", "ma", "muito", "não", "com", "uma", "bom", "het", "een", "niet", "zeer", "voor", "och", "att", "är", "inte", "og", "ikke", "det", "nie", "się", "jest", "bardzo", "bir", "ve", "çok", "bu", "yang", "dan", "tidak", "sangat"]
+_FOREIGN = re.compile(
+    "der|die|das|und|ist|nicht|sehr|mit|ein|eine|ich|zu|war|für|le|les|et|est|très|pas|une|pour|avec|je|du|il|el|"
+    "los|las|muy|que|es|por|con|pero|una|y|la|de|en|di|che|molto|è|per|non|ma|muito|não|com|uma|bom|het|een|niet|"
+    "zeer|voor|och|att|är|inte|og|ikke|det|nie|się|jest|bardzo|bir|ve|çok|bu|yang|dan|tidak|sangat"
 )
 
 
@@ -33,8 +36,8 @@ def _not_english(table: pd.DataFrame) -> list[str]:
     if not foreign or (share := sum(foreign) / len(foreign)) < 0.1:
         return []
     return [
-        f"About {share:.0%} of the reviews don't seem to be in English. StarTrack's grammar and word lists are English, "
-        "so it rates these less well. Translate them, or leave them out."
+        f"About {share:.0%} of the reviews don't seem to be in English. StarTrack's grammar and word lists are "
+        "English, so it rates these less well. Translate them, or leave them out."
     ]
 
 
@@ -43,7 +46,7 @@ def _is_foreign(text: str) -> bool:
     letters = "".join(words)
     if 2 * sum(letter > "\u024f" for letter in letters) > len(letters):  # beyond the Latin alphabet
         return True
-    english, foreign = (sum(word in known for word in words) for known in (_ENGLISH, _FOREIGN))
+    english, foreign = (sum(bool(known.fullmatch(word)) for word in words) for known in (_ENGLISH, _FOREIGN))
     return foreign > english or (not english and len(words) >= 8 and not letters.isascii())
 
 

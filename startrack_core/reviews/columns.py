@@ -9,6 +9,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import DTypeLike, NDArray
 
+from startrack_core.reviews.schema import TEXT_FIELDS
+
 _TEXT = pd.StringDtype("pyarrow", na_value=np.nan)
 
 
@@ -28,6 +30,11 @@ def repeated(text: str, index: pd.Index) -> pd.Series:
 def lengths(column: pd.Series) -> NDArray[np.int64]:
     """Each cell's size in bytes, which Arrow knows without reading it."""
     return pc.binary_length(arrow(column)).to_numpy()
+
+
+def text_sizes(rows: pd.DataFrame) -> NDArray[np.int64]:
+    """The bytes in all of each review's text fields."""
+    return np.sum([lengths(rows[field]) for field in TEXT_FIELDS], axis=0)
 
 
 def matches(column: pd.Series, pattern: str) -> NDArray[np.bool_]:

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 from xxhash import xxh3_64_intdigest
 
-from startrack_core.reviews.columns import arrow, lengths, matches, series
+from startrack_core.reviews.columns import arrow, lengths, matches, series, text_sizes
 from startrack_core.reviews.formats.grid import content_of, offsets_of
 from startrack_core.reviews.schema import RATED, STARS_ONLY, TEXT_FIELDS, UNRATED
 from startrack_core.reviews.values.blanks import NO_VALUE
@@ -32,7 +32,7 @@ _HEX = np.frombuffer(b"".join(b"%02x" % byte for byte in range(256)), np.uint16)
 def row_keys(rows: pd.DataFrame, product: pd.Series, ids: pd.Series | None, authors: pd.Series | None) -> pd.DataFrame:
     """The keys of a batch of rows. `settle` completes them once the whole file is known."""
     nothing = np.zeros(len(rows), np.uint64)
-    sizes = sum(lengths(rows[field]) for field in TEXT_FIELDS)
+    sizes = text_sizes(rows)
     words = _mixed(*(_hashed(rows[field]) for field in TEXT_FIELDS))
     words = np.where(sizes == 0, _mixed(rows["rating"].fillna(0).to_numpy().view(np.uint64)), words)
     codes, products = product.factorize()

@@ -14,7 +14,7 @@ import pyarrow as pa
 from startrack_core.errors import StarTrackError
 from startrack_core.reviews import schema
 from startrack_core.reviews.choices import Choices
-from startrack_core.reviews.columns import lengths, matches, per_value, renamed, repeated, series
+from startrack_core.reviews.columns import lengths, matches, per_value, renamed, repeated, series, text_sizes
 from startrack_core.reviews.formats.grid import FAULT
 from startrack_core.reviews.formats.opening import SUFFIXES
 from startrack_core.reviews.identity import KEY_COLUMNS, MAY_REPEAT, row_keys
@@ -55,7 +55,7 @@ class Interpreter:
         if not layout.has_text and not any(choices.roles.get(field) for field in TEXT_FIELDS):
             raise StarTrackError(
                 f"No column holds review text. The columns are {listed(layout.names, 12)}. "
-                "Choose the column with the text, or export the reviews again with their text."
+                "Choose the one with the text (--text-column in a command), or export the reviews with their text."
             )
         ratings, days, total, has_words = Counter[str](), Counter[str](), 0, False
         for batch in batches:
@@ -126,7 +126,7 @@ class Interpreter:
 
     def _statuses(self, batch: pd.DataFrame, rows: pd.DataFrame) -> tuple[pd.Series, pd.Series]:
         roles, rated = self.layout.roles, rows["rating"].notna().to_numpy()
-        sizes = sum(lengths(rows[field]) for field in TEXT_FIELDS)
+        sizes = text_sizes(rows)
         too_long = sizes > MOST_CHARACTERS
         if too_long.any():
             too_long[too_long] = sum(rows[field][too_long].str.len() for field in TEXT_FIELDS) > MOST_CHARACTERS

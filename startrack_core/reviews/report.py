@@ -13,7 +13,7 @@ MEANINGS = {
     schema.STARS_ONLY: "They count in the rankings, but give the model nothing to learn from.",
     schema.DUPLICATE: "The same review is in the files more than once. It counts once, and a rated copy wins.",
     schema.REJECTED: "The file's own status column says that a moderator turned these down. They are left out.",
-    schema.UNREADABLE: "Broken rows, ratings outside the scale, and rows with neither text nor stars. They are left out.",
+    schema.UNREADABLE: "A broken row, a rating outside the scale, or neither text nor stars. They are left out.",
     schema.TOO_LONG: "Over 100,000 characters, which is more likely a broken row than a review. They are left out.",
 }
 

@@ -4,7 +4,8 @@ from pathlib import Path
 import pytest
 
 AMBIGUOUS = (
-    "Item,When,Score,Words,Email\nLamp,01/02/2025,4,=So bright and so cool,a@example.com\nFan,03/02/2025,44,Typo,\n"
+    "Item,When,Score,Words,Email\nLamp,01/02/2025,4,=So bright and so cool,a@example.com\n"
+    "Fan,03/02/2025,44,A slip of the finger,\n"
 )
 
 

@@ -3,7 +3,10 @@ import pytest
 from startrack_core.projects import jobs, library
 from tests.projects.conftest import run_here
 
-MARCH = "Item,Medal rating,When,Comment,Aside\nLamp,Gold,01/02/2025,Bright and cool,Box was torn\nlamp-1,Tin,03/02/2025,Dim,\n"
+MARCH = (
+    "Item,Medal rating,When,Comment,Aside\nLamp,Gold,01/02/2025,Bright and cool,Box was torn\n"
+    "lamp-1,Tin,03/02/2025,Dim,\n"
+)
 
 
 @pytest.fixture

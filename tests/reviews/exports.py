@@ -35,13 +35,13 @@ class Review(NamedTuple):
 
 
 _WRITTEN = [
-    ("Lamp L1", 5, "Bright", "Lights the whole café, and it stays cool.", "A warm and even light", "The cable is short"),
-    ("Lamp L1", 2, "Wobbly", "The base wobbles; it’s fallen over twice.", "Looks good on a desk", "It falls over easily"),
-    ("Lamp L1", 4, "Fair deal", 'Paid $20, and the "night" mode is handy.', "Cheap for what it is", "The switch is stiff"),
+    ("Lamp L1", 5, "Bright", "Lights the café, and stays cool.", "A warm and even light", "The cable is short"),
+    ("Lamp L1", 2, "Wobbly", "It wobbles; it’s fallen twice.", "Looks good on a desk", "It falls over easily"),
+    ("Lamp L1", 4, "Fair deal", 'At $20 the "night" mode is handy.', "Cheap for what it is", "The switch is stiff"),
     ("Fan F2", 1, "Rattles", "It rattles on every speed.\nBack it went.", "It came on time", "Far too loud at night"),
-    ("Fan F2", 3, "Does the job", "Moves some air, but the timer is fiddly.", "Light to carry about", "The timer is fiddly"),
+    ("Fan F2", 3, "Does the job", "Moves some air, but is fiddly.", "Light to carry about", "The timer is fiddly"),
     ("Fan F2", 5, "Silent", "So quiet that I forget to switch it off.", "Quiet on all speeds", "Only sold in white"),
-    ("Clock C3", 4, "Clear face", "Easy to read from across the room at night.", "Large and clear digits", "No snooze at all"),
+    ("Clock C3", 4, "Clear face", "Easy to read from the far wall.", "Large and clear digits", "No snooze at all"),
     ("Clock C3", 1, "Loses time", "Five minutes slow after only one week.", "A nice enough box", "It loses time daily"),
 ]  # fmt: skip
 REVIEWS = [
@@ -87,13 +87,15 @@ UNTITLED = "product rating text date"
 # fmt: off
 EXPORTS = {
     "trustpilot.csv": table("rating title text date", lambda r: {
-        "Review Id": f"65f{r.n:021x}", "Review Created (UTC)": f"{r.day} 09:15:00", "Review Consumer User Id": f"u{r.n}",
+        "Review Id": f"65f{r.n:021x}", "Review Created (UTC)": f"{r.day} 09:15:00",
+        "Review Consumer User Id": f"u{r.n}",
         "Review Username": r.author, "Review User Email": r.email, "Review Title": r.title, "Review Content": r.text,
         "Review Stars": r.stars, "Source Of Review": "Organic", "Reference Id": 900 + r.n,
         "Company Response": REPLY, "Company Reply Date (UTC)": "2025-09-01 10:00:00", "Review Language": "en",
         "Location Name": "", "Location Id": ""}),
-    "trustpilot.json": document(ALL, lambda rows: {"links": [], "reviews": rows}, lambda r: {
-        "id": f"t{r.n}", "consumer": {"displayName": r.author, "numberOfReviews": 3}, "stars": r.stars, "title": r.title,
+    "trustpilot.json": document(ALL, lambda rows: {"reviews": rows}, lambda r: {
+        "id": f"t{r.n}", "consumer": {"displayName": r.author, "numberOfReviews": 3},
+        "stars": r.stars, "title": r.title,
         "text": r.text, "businessUnit": {"displayName": r.product}, "experiencedAt": "2024-12-01T00:00:00Z",
         "createdAt": f"{r.day}T10:00:00Z", "companyReply": {"text": REPLY, "createdAt": "2025-09-01T00:00:00Z"}}),
     "app-store.json": document("rating title text date", lambda rows: {"data": rows, "meta": {"total": 8}}, lambda r: {
@@ -109,7 +111,7 @@ EXPORTS = {
         "reviewId": f"gp:{r.n}", "userName": r.author, "userImage": "https://example.com/a.png", "content": r.text,
         "score": r.stars, "thumbsUpCount": r.n % 4, "reviewCreatedVersion": "5.4.12", "at": f"{r.day} 10:00:00",
         "replyContent": REPLY, "repliedAt": "2025-09-01 10:00:00", "appId": r.product}),
-    "google-business.json": document("rating text date", lambda rows: {"reviews": rows, "averageRating": 3.1}, lambda r: {
+    "google-business.json": document("rating text date", lambda rows: {"reviews": rows, "total": 8}, lambda r: {
         "name": f"accounts/1/locations/2/reviews/{r.n}", "reviewId": f"Ab{r.n}", "reviewer": {"displayName": r.author},
         "starRating": r.pick("ONE", "TWO", "THREE", "FOUR", "FIVE"), "comment": r.text,
         "updateTime": "2025-09-01T10:00:00.123456Z", "createTime": f"{r.day}T10:00:00.123456Z",
@@ -131,7 +133,8 @@ EXPORTS = {
     "judge-me.csv": table(ALL, lambda r: {
         "title": r.title, "body": r.text, "rating": r.stars, "review_date": f"{r.day} 10:00:00 UTC", "source": "email",
         "curated": "ok", "reviewer_name": r.author, "reviewer_email": r.email, "product_id": f"81{r.product[-1]}",
-        "product_handle": r.product, "reply": REPLY, "reply_date": "", "ip_address": f"192.0.2.{r.n}", "location": "Leeds"}),
+        "product_handle": r.product, "reply": REPLY, "reply_date": "",
+        "ip_address": f"192.0.2.{r.n}", "location": "Leeds"}),
     "okendo.csv": table(ALL, lambda r: {
         "name": r.author, "body": r.text, "rating": r.stars, "dateCreated": f"{r.day}T10:00:00.000Z", "email": r.email,
         "isApproved": "TRUE", "productId": f"s-{r.product[-1]}", "productName": r.product, "title": r.title}),
@@ -174,7 +177,8 @@ EXPORTS = {
         "listing_id": r.product, "id": 70 + r.n, "date": r.day, "reviewer_id": r.n, "reviewer_name": r.author,
         "comments": r.text}),
     "glassdoor.csv": table("product rating title pros cons date", lambda r: {
-        "firm": r.product, "date_review": r.day, "job_title": "Analyst", "current": "Current Employee, more than 1 year",
+        "firm": r.product, "date_review": r.day, "job_title": "Analyst",
+        "current": "Current Employee, more than 1 year",
         "location": "Leeds", "work_life_balance": 3, "overall_rating": r.stars, "recommend": "v",
         "headline": r.title, "pros": r.pros, "cons": f"{r.cons} Show More"}),
     "g2.csv": table(f"{ALL} pros cons", lambda r: {

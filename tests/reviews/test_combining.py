@@ -87,7 +87,7 @@ def test_scales_are_mapped_end_to_end_onto_the_first(read):
 def test_a_doubtful_scale_is_never_stretched_unasked(read):
     low = [HEADER, *(["A", n % 3 + 1, f"Text {n}"] for n in range(60))]
     assert read(low).scale.high == 3
-    with pytest.raises(Question, match="1.csv=1-5"):
+    with pytest.raises(Question, match=r"1\.csv=1-5"):
         read(low, [HEADER, ["A", 5, "Great"]])
 
 

@@ -20,3 +20,12 @@ def test_an_export_reads_with_no_help(name, tmp_path):
     everything = reviews.rows.to_csv() + reviews.original.to_csv()
     assert "@example.com" not in everything
     assert "192.0.2." not in everything
+
+
+@pytest.mark.parametrize("name", ["airlines-test", "cameras-test", "clothing-test", "employers-test", "newegg"])
+def test_real_reviews_read_with_no_question_and_no_row_lost(name, data_folder):
+    path = data_folder / f"{name}.csv.gz"
+    reviews, plain = read_reviews(path), pd.read_csv(path, dtype={"product": "str"})
+    assert reviews.table["rating"].tolist() == plain["rating"].tolist()
+    assert reviews.table["product"].nunique() == plain["product"].nunique()
+    assert not any("English" in warning for warning in reviews.warnings)

@@ -72,14 +72,14 @@ def _likeliest(rows: dict[int, list[str]]) -> int:
             if len(cells) > max(2, 0.6 * widest) and best:
                 break  # the data has begun
             continue
-        # A later row must be clearly better: a review can look like a name.
         score = known + 2 * len(cells) / widest
         is_first = not any(len(earlier) >= len(cells) for at, earlier in filled.items() if at < number)
-        if (known > 1 or (is_first and (known or _reads_as_names(number, rows)))) and score > best_score + 0.9 * bool(
-            best
+        is_plausible = known > 1 or (is_first and (known or _reads_as_names(number, rows)))
+        # A later row must be clearly better: a review can look like a name.
+        if is_plausible and (
+            not best or (score > best_score + 0.9 and not _with_second_line(rows[best], rows[number]))
         ):
-            if not (best and _with_second_line(rows[best], rows[number])):
-                best, best_score = number, score
+            best, best_score = number, score
     return best
 
 
@@ -116,7 +116,8 @@ def _with_second_line(names: list[str], below: list[str]) -> list[str] | None:
         for name, cell in zip(names, below, strict=True)
     )
     asked = sum(cell.endswith("?") for cell, code in zip(below, coded, strict=True) if code)
-    if below != names and (restated or (asked and 2 * asked >= sum(coded))) and not any(map(_is_value, below)):
-        if any(coded) or "responseid" in map(str.casefold, names):
-            return [cell if code and cell else name for name, cell, code in zip(names, below, coded, strict=True)]
+    is_survey = any(coded) or "responseid" in map(str.casefold, names)
+    spelled_out = below != names and (restated or (asked and 2 * asked >= sum(coded)))
+    if is_survey and spelled_out and not any(map(_is_value, below)):
+        return [cell if code and cell else name for name, cell, code in zip(names, below, coded, strict=True)]
     return None

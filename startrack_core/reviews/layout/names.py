@@ -1,4 +1,4 @@
-"""What a column's name suggests. Each role has patterns for the whole name, the most telling first."""
+"""What a column's name suggests. Each role has patterns for the whole name, and the first that fits counts."""
 
 import re
 import unicodedata
@@ -59,9 +59,9 @@ _PATTERNS: dict[str, tuple[tuple[float, str], ...]] = {
         (6, r"(product|hotel|app|service|experience) (rating|score|stars)|grade|rate|bubbles?|.*\bhow satisfied\b.*"),
         (
             5,
-            r".*\b(rate (y?our|the|this|us|it)|you rate|how many stars|how likely|how was|how happy|net promoter|scale of)\b.*",
+            r".*\b(rate (y?our|the|this|us|it)|you rate|how (many stars|likely|was|happy)|scale of)\b.*",
         ),
-        (4, r".*\b(ratings?|satisf\w+|nps|csat)\b.*"),
+        (4, r".*\b(ratings?|satisf\w+|nps|net promoter|csat)\b.*"),
         (2, r"note|label|voted up|verdict|.*\b(score|stars)\b.*"),
     ),
     "product": (
@@ -78,6 +78,7 @@ _PATTERNS: dict[str, tuple[tuple[float, str], ...]] = {
         (6, r"(location|company|employer|store|business unit) (id|code)"),
     ),
     "date": (
+        (1, r"response (date|time)"),  # the merchant's, if the file has any other date
         (10, r"(reviews?|feedback) (submit |submission |creation |created |published |post )?(date|time).*"),
         (10, r"date (of review|reviewed)|(reviewed|review created)( (at|on|date))?|unix review time"),
         (9, r"(date|datum|fecha|data|timestamp|date ?time|at|time|day|when)( utc| gmt)?"),
@@ -89,7 +90,7 @@ _PATTERNS: dict[str, tuple[tuple[float, str], ...]] = {
         (10, rf"(reviews? )?{_PERSON} ?(id|name|nickname|display name|user ?name|name label)"),
         (
             9,
-            rf"(reviews? |comment )?{_PERSON}|nickname|display name|screen name|(reviewed|posted|written) by|autor|auteur",
+            rf"(reviews? |comment )?{_PERSON}|(nick|display |screen )name|(reviewed|posted|written) by|autor|auteur",
         ),
         (6, rf"(what (s|is) )?(your )?(full )?name|({_PERSON} )?e ?mail( address)?"),
     ),
@@ -115,9 +116,9 @@ _NEVER = {
     "pros": _REPLY,
     "cons": _REPLY,
     "rating": r"average|avg|mean|aggregate|total|(?<!stars )(?<!star )count|number of (rat|rev)\w+|helpful\w*|votes?|"
-    r"sentiment|predicted|expected|known|all reviews|range|max|min|best|worst|class|id|date|why|reason",
+    r"sentiment|predicted|expected|known|all reviews|range|max|min|best|worst|class|id|date|why|reason|hotel stars?",
     "product": r"url|link|image|description|category|type|price|rating|(reviewer|author|user)",
-    "date": rf"{_REPLY}|response date|birth|joined|since|registered|export(ed)?|scraped?|crawled|added|release|all reviews",
+    "date": rf"{_REPLY}|birth|joined|since|registered|export(ed)?|scraped?|crawled|added|release|all reviews",
     "author": _REPLY,
 }
 _UNINFORMATIVE = re.compile(r"(column|col|field|unnamed|var|v|q|question|qid)? ?\d*( \d+)?|[a-z]")

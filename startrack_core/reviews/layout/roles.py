@@ -135,11 +135,11 @@ def _settle_product(roles: dict[str, str], rows: pd.DataFrame, fixed: set[str]) 
         return
     taken = {name: role for role, name in roles.items()}
     for name in rows.columns:
-        if plain_name(name) in ("title", "name") and taken.get(name) not in fixed and (rows[name] != "").all():
-            if rows[name].groupby(ids).nunique().max() == 1:
-                roles.pop(taken.get(name, ""), None)
-                roles["product"] = name
-                return
+        could_be = plain_name(name) in ("title", "name") and taken.get(name) not in fixed and (rows[name] != "").all()
+        if could_be and rows[name].groupby(ids).nunique().max() == 1:
+            roles.pop(taken.get(name, ""), None)
+            roles["product"] = name
+            return
 
 
 def _identifies(roles: Mapping[str, str], rows: pd.DataFrame) -> bool:

@@ -23,12 +23,13 @@ _LEADING_RATING = "|".join(
         r"(?:[★☆⭐]\x{fe0f}? ?)+[\s:|–—-]*",
     )
 )
+_THE_USER = r"(?:this|the) (?:user|guest|customer|reviewer)"
 _PLACEHOLDER = "|".join(
     (
         r"no (?:negative|positive|title|text|review(?: text)?)",
         r"there are no comments available for this review",
-        r"(?:this|the) (?:user|guest|customer|reviewer) (?:didn['’]?t|did not) (?:write|leave) a (?:review|comment).{0,40}",
-        r"(?:this|the) (?:user|guest|customer|reviewer) (?:only left|left only) a rating",
+        rf"{_THE_USER} (?:didn['’]?t|did not) (?:write|leave) a (?:review|comment).{{0,40}}",
+        rf"{_THE_USER} (?:only left|left only) a rating",
         r"[(\[](?:no (?:comments?|text|title|review)|deleted|removed|blank|empty)[)\]]",
         r"null|```\w*|(?-i:nan|NaN|\\N|#N/A)",
     )

@@ -46,11 +46,12 @@ def open_document(rows):
         f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"' for name in ("office", "table", "text")
     )
     body = f'<office:spreadsheet><table:table table:name="Reviews">{table}</table:table></office:spreadsheet>'
+    body = f"<office:body>{body}</office:body>"
     return zipped(
         {
             "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
             "META-INF/manifest.xml": "<manifest/>",
-            "content.xml": f"<office:document-content {spaces}><office:body>{body}</office:body></office:document-content>",
+            "content.xml": f"<office:document-content {spaces}>{body}</office:document-content>",
         }
     )
 

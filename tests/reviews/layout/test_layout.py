@@ -14,6 +14,7 @@ def test_a_count_is_not_taken_for_a_rating(read):
     reviews = read(
         columns(
             comment=WORDS,
+            hotel_stars=[1, 2, 5, 3],
             nights=[1, 2, 5, 3],
             note=["a b", "c", "c", "d"],
             helpful_votes=[1, 4, 2, 2],
@@ -34,7 +35,7 @@ def test_choices_win_over_guesses(read):
     assert (reviews.table["text"].tolist(), reviews.has_ratings) == (WORDS[::-1], False)
     assert reviews.table["own rating"].tolist() == [1, 2, 3, 4]
     assert len(read(rows, header_row=0).rows) == 5
-    with pytest.raises(StarTrackError, match="no column “body”. The columns are “review”"):
+    with pytest.raises(StarTrackError, match=r"no column “body”\. The columns are “review”"):
         read(rows, roles={"text": "body"})
 
 
