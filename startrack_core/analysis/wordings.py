@@ -77,11 +77,11 @@ class Usage:
         if self.kinds[place] == "lm":
             phrases = self._phrases_behind(place)
             uses = Counter(zip(*(phrases[part].tolist() for part in PHRASE_PARTS), strict=True))
-            names = [self._index.mentions[part].cat.categories for part in PHRASE_PARTS]
-            spelled = (
-                [own[code] for own, code in zip(names, codes, strict=True)] for codes, _ in uses.most_common(most)
-            )
-            return [" ".join(filter(None, words)) for words in spelled]
+            names = [self._index.mentions[part].array.categories for part in PHRASE_PARTS]
+            return [
+                " ".join(word for own, code in zip(names, codes, strict=True) if (word := own[code]))
+                for codes, _ in uses.most_common(most)
+            ]
         if self.kinds[place] == "phrase" or len(contexts := self._context(place)) < 3:
             return []
         written = Counter(middle for _, middle, _ in contexts).most_common(1)[0][0]
@@ -173,7 +173,8 @@ def _usual_words(runs: list[list[str]]) -> list[str]:
 def feature_places(table: pd.DataFrame, index: "PhraseIndex", column: int, rows: NDArray[np.intp]) -> pd.DataFrame:
     """Where a feature stands in up to MOST_READ of the rows: review (row position), field, start, end, wording."""
     sample = spread(rows, MOST_READ)
-    places = locate(text_of(table, sample), index.features["key"].iloc[column], index.features["name"].iloc[column])
+    key, name = (index.features[part].iloc[column] for part in ("key", "name"))
+    places = locate(text_of(table, sample), key, name, index.lexicons)
     return places.assign(review=sample[places["review"].to_numpy()])
 
 

@@ -1,5 +1,6 @@
 """Which reviews hold which readable words and phrases. It needs no model, and a project keeps it."""
 
+import json
 from dataclasses import dataclass
 from io import BytesIO
 from pathlib import Path
@@ -16,7 +17,7 @@ from startrack_core.language.compiled import Array, in_threads
 from startrack_core.language.counts import Counts, common_keys, count
 from startrack_core.language.features import AS_WRITTEN, Occurrences, extract, family_of
 from startrack_core.language.keys import KeyTable
-from startrack_core.language.lexicon_tables import lexicon_tables
+from startrack_core.language.lexicon_tables import ALL_LEXICONS, LexiconChoice, LexiconTables, lexicon_tables
 from startrack_core.language.places import PHRASE_PARTS, Passages
 from startrack_core.language.texts import Reviews, Texts, as_texts
 from startrack_core.language.tone import review_tones
@@ -38,9 +39,11 @@ class PhraseIndex:
     features: pd.DataFrame  # key, name, kind, lexicons, noun, reviews
     mentions: pd.DataFrame  # a row for each canonical phrase: review, field, start, end, opinion, modifier, noun, tone
     tone: Array  # of each review
+    lexicons: LexiconChoice
 
     def save(self, path: str | Path) -> None:
         tables = {name: np.frombuffer(getattr(self, name).to_parquet(), np.uint8) for name in ("features", "mentions")}
+        tables["lexicons"] = np.frombuffer(json.dumps(self.lexicons).encode(), np.uint8)
         with replacing(Path(path)) as draft, draft.open("wb") as file:
             columns = self.matrix.indices.astype(np.uint16)
             np.savez(file, allow_pickle=False, bounds=self.matrix.indptr, columns=columns, tone=self.tone, **tables)
@@ -50,13 +53,15 @@ class PhraseIndex:
         with np.load(path) as stored:
             features, mentions = (pd.read_parquet(BytesIO(stored[name].tobytes())) for name in ("features", "mentions"))
             mentions = mentions.astype(dict.fromkeys([*PHRASE_PARTS, "field"], "category"))
-            return cls(_ones(stored["bounds"], stored["columns"], len(features)), features, mentions, stored["tone"])
+            chosen, appraisal = json.loads(stored["lexicons"].tobytes())
+            matrix = _ones(stored["bounds"], stored["columns"], len(features))
+            return cls(matrix, features, mentions, stored["tone"], LexiconChoice(tuple(chosen), appraisal))
 
 
-def index_reviews(reviews: Reviews, progress: Progress = silent) -> PhraseIndex:
-    texts, lexicons = as_texts(reviews), lexicon_tables()
+def index_reviews(reviews: Reviews, progress: Progress = silent, choice: LexiconChoice = ALL_LEXICONS) -> PhraseIndex:
+    texts, lexicons = as_texts(reviews), lexicon_tables(*choice)
     progress(_STAGE, 0)
-    features = _choose_features(texts.take(texts.spread(_SAMPLE_BYTES)))
+    features = _choose_features(texts.take(texts.spread(_SAMPLE_BYTES)), lexicons)
     table = KeyTable(features["key"].to_numpy())
 
     def read(batch: Texts) -> tuple[Counts, pd.DataFrame, Array]:
@@ -77,6 +82,7 @@ def index_reviews(reviews: Reviews, progress: Progress = silent) -> PhraseIndex:
         features.assign(reviews=sum(np.bincount(part.columns, minlength=len(features)) for part in rows)),
         pd.concat(mentions, ignore_index=True).assign(**words),
         np.where(texts.has_text(), np.concatenate(tones), np.nan),
+        choice,
     )
 
 
@@ -86,9 +92,8 @@ def _ones(bounds: Array, columns: Array, n_features: int) -> csr_array:
     return csr_array(parts, shape=(len(bounds) - 1, n_features))
 
 
-def _choose_features(sample: Texts) -> pd.DataFrame:
+def _choose_features(sample: Texts, lexicons: LexiconTables) -> pd.DataFrame:
     """The commonest readable features, each named after its first occurrence."""
-    lexicons = lexicon_tables()
 
     def read(batch: Texts) -> tuple[Passages, Occurrences]:
         passages = Passages(batch, lexicons)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -30,6 +31,16 @@ class LexiconTables:
     label_names: list[str]
     label_keys: Array
     flipped: Array  # label -> what [Flip] turns it into
+
+
+class LexiconChoice(NamedTuple):
+    """The arguments of `lexicon_tables`, in a form that can be saved."""
+
+    chosen: tuple[str, ...] = tuple(LEXICONS)
+    appraisal: str | None = None
+
+
+ALL_LEXICONS = LexiconChoice()
 
 
 def lexicon_tables(chosen: tuple[str, ...] = tuple(LEXICONS), appraisal: str | None = None) -> LexiconTables:

@@ -15,7 +15,7 @@ from startrack_core.language import phrases as grammar
 from startrack_core.language.compiled import Array
 from startrack_core.language.corpus import N_FIELDS, analyse
 from startrack_core.language.features import AS_WRITTEN, Occurrences, extract, family_of, phrase_symbols
-from startrack_core.language.lexicon_tables import LexiconTables, lexicon_tables
+from startrack_core.language.lexicon_tables import ALL_LEXICONS, LexiconChoice, LexiconTables, lexicon_tables
 from startrack_core.language.texts import Reviews, Texts, as_texts
 from startrack_core.language.tokens import tokenize
 from startrack_core.language.tone import phrase_tones
@@ -119,19 +119,19 @@ class Passages:
 def feature_names(reviews: Reviews, families: Iterable[str], lexicons: LexiconTables | None = None) -> pd.DataFrame:
     """Every occurrence of the features of some families, with its place, name, key and lexicons."""
     parts = []
-    for offset, _, passages in _analysed(reviews, lexicons):
+    for offset, passages in _analysed(reviews, lexicons):
         found = extract(passages.corpus, families, origins=True)
         part = passages.describe(found, np.arange(len(found.keys)))
         parts.append(part.assign(review=part["review"] + offset, key=found.keys, lexicons=found.lexicons))
     return pd.concat(parts, ignore_index=True)
 
 
-def locate(reviews: Reviews, key: int, name: str) -> pd.DataFrame:
+def locate(reviews: Reviews, key: int, name: str, choice: LexiconChoice = ALL_LEXICONS) -> pd.DataFrame:
     """Where one feature stands in some reviews, with the wording that gave rise to it there."""
     kind = family_of(np.array([key], np.uint64))[0]
     wanted = [group for group, members in family.FAMILIES.items() if kind in members]
     parts = []
-    for offset, _, passages in _analysed(reviews):
+    for offset, passages in _analysed(reviews, lexicon_tables(*choice)):
         found = extract(passages.corpus, wanted, origins=True)
         rows = np.flatnonzero(found.keys == np.uint64(key))
         origins = found.origins[rows]
@@ -145,7 +145,7 @@ def locate(reviews: Reviews, key: int, name: str) -> pd.DataFrame:
 def opinion_phrases(reviews: Reviews) -> pd.DataFrame:
     """Each canonical phrase of some reviews: the columns of `Passages.mentions`, and `phrase`."""
     parts = []
-    for offset, _, passages in _analysed(reviews):
+    for offset, passages in _analysed(reviews):
         part = passages.mentions()
         origins = np.arange(len(part), dtype=np.int32) * (AS_WRITTEN + 1) + AS_WRITTEN
         names = passages.names(np.full(len(part), family.PHRASE << 2, np.uint64), origins)
@@ -153,8 +153,8 @@ def opinion_phrases(reviews: Reviews) -> pd.DataFrame:
     return pd.concat(parts, ignore_index=True).astype(dict.fromkeys(PHRASE_PARTS, "str"))
 
 
-def _analysed(reviews: Reviews, lexicons: LexiconTables | None = None) -> Iterator[tuple[int, Texts, Passages]]:
+def _analysed(reviews: Reviews, lexicons: LexiconTables | None = None) -> Iterator[tuple[int, Passages]]:
     offset = 0
     for batch in as_texts(reviews).batches():
-        yield offset, batch, Passages(batch, lexicons or lexicon_tables())
+        yield offset, Passages(batch, lexicons or lexicon_tables())
         offset += len(batch)

@@ -74,6 +74,7 @@ class Reviews:
     table_file: str
     left_out_file: str
     index_file: str
+    lexicons_digest: str | None = None  # of those that made the index and the tone, if not all the bundled ones
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from startrack_core.analysis.rankings import rank_products
+from startrack_core.language.lexicons import LEXICONS
 from startrack_core.learning.rater import StarRater
 from startrack_core.projects import jobs, library, uploads
 from startrack_core.reviews import limits
@@ -209,6 +210,17 @@ def test_training_along_with_a_new_file_keeps_the_settings_and_the_analysts_lexi
     assert after.model.settings == {"lexicons": ["appraisal"], "appraisal_file": "mine.csv"}
     work.finish(trained, "experiment", name="latest-period")
     assert "had not seen" in trained.result("latest-period").table.attrs["conclusion"]
+
+
+def test_a_lexicon_that_is_switched_off_leaves_the_star_drivers_too(trained, work):
+    def from_inquirer():
+        return (trained.snapshot().index.features["lexicons"] & LEXICONS["inquirer"].bit).any()
+
+    first = trained.contents().model_id
+    work.finish(trained, "train", lexicons=["appraisal"])
+    assert not from_inquirer()
+    work.finish(trained, "use-model", model=first)
+    assert from_inquirer()
 
 
 def test_a_second_rated_file_checks_the_model_and_is_not_added(trained, make, work):
