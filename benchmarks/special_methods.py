@@ -12,8 +12,11 @@ from startrack_core.learning.folds import fingerprints
 from startrack_core.learning.methods import unavailable_reason
 from startrack_core.learning.rater import StarRater
 
-DEEP_SETS = ("hotels", "cameras", "clothing")
 DEEP_REVIEWS_A_LEVEL = 300
+_DEEP_TESTS = {
+    **{name: (name, DEEP_REVIEWS_A_LEVEL) for name in ("hotels", "cameras", "clothing")},
+    "cameras, whole test file": ("cameras", None),
+}
 _PROS_CONS_FILES = {"employers": ("employers-train", "employers-test"), "newegg": ("newegg",)}
 
 
@@ -56,15 +59,17 @@ def deep(trials: Trials) -> None:
         print(f"Left out: {reason}\n")
         return
     columns = {}
-    for name in (name for name in DEEP_SETS if name in trials.splits):
+    for column, (name, a_level) in _DEEP_TESTS.items():
+        if name not in trials.splits:
+            continue
         train, test = trials.splits[name]
-        sample = test.sample(frac=1, random_state=0).groupby("rating").head(DEEP_REVIEWS_A_LEVEL)
+        sample = test.sample(frac=1, random_state=0).groupby("rating").head(a_level or len(test))
         both = rated(StarRater("deep", rule="balanced").fit(train, train["rating"]), sample)
         parts = {
             "standard": rated(StarRater(rule="balanced").fit(train, train["rating"]), sample),
             "BERT alone": rated(StarRater("deep").fit(sample), sample),
         }
-        columns[name] = {
+        columns[column] = {
             **{rater: error_with_interval(outcome) for rater, outcome in (parts | {"deep": both}).items()},
             **{f"deep minus {part}": rise_with_interval(both, outcome) for part, outcome in parts.items()},
         }
