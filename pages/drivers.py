@@ -37,7 +37,7 @@ def main(snapshot: Snapshot) -> None:
             "See praise and complaints",
             "products",
         )
-    kind, lexicon = choose_features()
+    kind, lexicon = choose_features(snapshot.index.lexicons.chosen)
     filter_note(snapshot)
 
     def find() -> tuple[pd.DataFrame, Levels]:
@@ -80,7 +80,7 @@ def main(snapshot: Snapshot) -> None:
     draw_driver(snapshot, listed.iloc[picked], levels, scale.names.index(name))
 
 
-def choose_features() -> tuple[str, str | None]:
+def choose_features(in_use: tuple[str, ...]) -> tuple[str, str | None]:
     """The kind of feature to list and, for LM-features, the one lexicon that must have produced them, if any."""
     with st.container(horizontal=True, vertical_alignment="bottom"):
         label = st.segmented_control(
@@ -88,7 +88,7 @@ def choose_features() -> tuple[str, str | None]:
         )
         if KINDS[label] != "lm":
             return KINDS[label], None
-        lexicons = {"All lexicons": None} | {lexicon.name: key for key, lexicon in LEXICONS.items()}
+        lexicons = {"All lexicons": None} | {LEXICONS[key].name: key for key in in_use}
         chosen = st.selectbox(
             "Lexicon", list(lexicons), key="lexicon", bind="query-params", help=TERMS["lexicon"], width=200
         )

@@ -192,7 +192,7 @@ def rate_typed(snapshot: Snapshot) -> None:
     if any(text.strip() for text in typed.values()):
         texts = pd.DataFrame([typed])
         review = typed | rater.rate(texts, scale=snapshot.scale).iloc[0].to_dict()
-        show_typed_review(review, strongest_pushes(review, rater.explain(texts).contributions, most=6), snapshot.scale)
+        show_typed_review(snapshot, review, strongest_pushes(review, rater.explain(texts).contributions, most=6))
 
 
 opened = open_page("Reviews")

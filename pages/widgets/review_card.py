@@ -57,7 +57,7 @@ def show_reviews(
         st.html(_SCROLL_TO_FIRST.format(page.start), unsafe_allow_javascript=True)
     st.session_state[f"shown of {key}"] = page
     texts = text_of(snapshot.table, shown)
-    phrases, found = judging_phrases(texts), places(shown) if places else _NOWHERE
+    phrases, found = judging_phrases(texts, snapshot.index.lexicons), places(shown) if places else _NOWHERE
     for position, (row, review) in enumerate(zip(shown, snapshot.table.iloc[shown].to_dict("records"), strict=True)):
         words = review_html.heading(review, snapshot.scale, review["product"] in own)
         words += review_html.body(review, phrases[phrases["review"] == position], found[found["review"] == row])
@@ -69,12 +69,12 @@ def show_reviews(
                 controls(review)
 
 
-def show_typed_review(review: Review, pushes: pd.DataFrame, scale: Scale) -> None:
+def show_typed_review(snapshot: Snapshot, review: Review, pushes: pd.DataFrame) -> None:
     """Draw a text that is in no table. `review` holds its fields and its prediction."""
     st.html(_STYLE)
-    words = review_html.body(review, judging_phrases(pd.DataFrame([review])), _NOWHERE)
+    words = review_html.body(review, judging_phrases(pd.DataFrame([review]), snapshot.index.lexicons), _NOWHERE)
     with st.container(border=True):
-        _card(words + review_html.pushes(pushes), review, scale)
+        _card(words + review_html.pushes(pushes), review, snapshot.scale)
     _html(f'<span class="faint">{review_html.LEGEND} {_PUSHES}</span>')
 
 

@@ -51,7 +51,7 @@ def group_nouns(mentions: pd.DataFrame, wanted: Collection[str] = ()) -> tuple[N
     noun_of_word, nouns = pd.factorize(pd.Index(bases, dtype="str"))
     compound = modifier != known.get("", -1)
     vague = compound & nouns.isin(FILLER_NOUNS | ATTRIBUTE_NOUNS)[noun_of_word[head]]
-    about: NDArray[np.intp] = np.where(vague, modifier, head)
+    about = np.array(np.where(vague, modifier, head))
     for form in np.flatnonzero(compound & ~vague & (uses > 2)).tolist():  # "leg room" is "legroom"
         about[form] = known.get(words[modifier[form]] + words[head[form]], about[form])
     noun_of_form = noun_of_word[about]
@@ -84,7 +84,7 @@ def general_nouns(
     """Which nouns are filler ("a great time"), the whole product ("a great hotel"), the writer, names or no nouns."""
     text = sample_text(table)
     general = FILLER_NOUNS | FUNCTION_WORDS | whole_product_words(text) | _proper_names(text)
-    general |= set(nouns["noun"].iloc[_about_the_writer(noun_of, mentions, table)])
+    general |= set(nouns["noun"].iloc[_about_the_writer(noun_of, mentions, table)]) - SIDES_OF_ANYTHING
     as_opinion = mentions["opinion"].value_counts().reindex(nouns["noun"], fill_value=0).to_numpy()
     mistagged = nouns["noun"].map(is_mistagged).to_numpy(dtype=bool) | (as_opinion > 2 * nouns["mentions"].to_numpy())
     return nouns["noun"].isin(general).to_numpy() | mistagged

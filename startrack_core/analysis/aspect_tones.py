@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 
 from startrack_core.analysis.plain_words import COST_VERDICTS, COSTS, NEGATIONS, NO_VERDICT, TWO_SIDED
 from startrack_core.language.keys import word_keys
-from startrack_core.language.lexicon_tables import ADJECTIVE, APPRAISAL, lexicon_tables
-from startrack_core.language.places import PHRASE_PARTS, opinion_phrases
+from startrack_core.language.lexicon_tables import ADJECTIVE, APPRAISAL, LexiconChoice, lexicon_tables
+from startrack_core.language.places import Passages
+from startrack_core.language.texts import as_texts
 
 LEARNED_TONE = 0.4
 FIELD_TONE = 0.05
@@ -21,11 +22,11 @@ _FIXED_PAIR = 0.25
 _COST_FORMS = COSTS | {f"{noun}s" for noun in COSTS}
 
 
-def judging_phrases(reviews: pd.DataFrame) -> pd.DataFrame:
+def judging_phrases(reviews: pd.DataFrame, choice: LexiconChoice) -> pd.DataFrame:
     """The phrases of a few reviews that praise or complain on their face: review, field, start, end, tone."""
-    phrases = opinion_phrases(reviews).astype(dict.fromkeys(PHRASE_PARTS, "category"))
+    phrases = Passages(as_texts(reviews), lexicon_tables(*choice)).mentions()
     nouns = phrases["noun"].cat.codes.to_numpy(dtype=np.intp)
-    phrases["tone"] = aspect_tones(phrases, nouns, np.full(len(reviews), np.nan))
+    phrases["tone"] = aspect_tones(phrases, nouns, np.full(len(reviews), np.nan), choice)
     return phrases.loc[is_outspoken(phrases["tone"].to_numpy()), ["review", "field", "start", "end", "tone"]]
 
 
@@ -34,7 +35,9 @@ def is_outspoken(tones: NDArray[np.float32]) -> NDArray[np.bool_]:
     return np.abs(tones) > 1.01 * FIELD_TONE
 
 
-def aspect_tones(mentions: pd.DataFrame, nouns: NDArray[np.intp], stars: NDArray[np.float64]) -> NDArray[np.float32]:
+def aspect_tones(
+    mentions: pd.DataFrame, nouns: NDArray[np.intp], stars: NDArray[np.float64], choice: LexiconChoice
+) -> NDArray[np.float32]:
     """A tone from -1 to 1 for each mention, given the noun it is about and the stars of each review."""
     opinions = mentions["opinion"].cat.categories.astype("str")
     negated = np.asarray(opinions.str.contains(rf"(?:^| )(?:{'|'.join(NEGATIONS)})(?: |$)"), dtype=bool)
@@ -49,7 +52,7 @@ def aspect_tones(mentions: pd.DataFrame, nouns: NDArray[np.intp], stars: NDArray
     shrunk, enough = mean * count / (count + _PRIOR_MENTIONS), count >= _ENOUGH_MENTIONS
     two_sided, judges = words.isin(TWO_SIDED)[word], ~words.isin(NO_VERDICT)[word] | ~plain
     # A lexicon's verbs misfire as participles: "shooting mode", "overlooking the pool".
-    verb = _are_verb_forms(words)[word]
+    verb = _are_verb_forms(words, choice)[word]
     blame_holds = np.select([two_sided & plain, verb & plain], [shrunk < -0.12, shrunk < -0.4], ~enough | (mean < 0.1))
     blame_holds &= judges
     praise_holds = judges & ~(enough & (mean < -0.6))
@@ -84,9 +87,9 @@ def describes_modifier(mentions: pd.DataFrame) -> NDArray[np.bool_]:
     return found
 
 
-def _are_verb_forms(words: pd.Index) -> NDArray[np.bool_]:
+def _are_verb_forms(words: pd.Index, choice: LexiconChoice) -> NDArray[np.bool_]:
     """Words in -ing that the appraisal lexicon doesn't know as adjectives, as it does "disappointing"."""
-    lexicons = lexicon_tables()
+    lexicons = lexicon_tables(*choice)
     adjective = lexicons.valences[lexicons.words.find(word_keys(words.tolist())), ADJECTIVE, APPRAISAL] != 0
     return np.asarray(words.str.endswith("ing"), dtype=bool) & ~adjective
 

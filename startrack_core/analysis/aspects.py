@@ -75,7 +75,7 @@ def find_aspects(table: pd.DataFrame, index: "PhraseIndex", edits: AspectEdits |
     mentions = index.mentions[kept]
     # With next to no stars, the tone of the rest of a review tells whether its "small room" is a complaint.
     mood = stars if np.isfinite(stars).sum() >= FEWEST_RATED else index.tone
-    tones = aspect_tones(mentions, noun_of[kept], _within_products(table, mood))
+    tones = aspect_tones(mentions, noun_of[kept], _within_products(table, mood), index.lexicons)
     mentions = mentions.drop(columns=["modifier", "noun"]).assign(aspect=aspect_of[kept], tone=tones)
     verdicts, agreeing = _verdicts(mentions, len(aspect_names))
     worth = _worth(verdicts, stars, len(aspect_names))

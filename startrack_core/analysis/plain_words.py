@@ -51,7 +51,7 @@ FILLER_NOUNS = WHOLE_THINGS | _words(
 """Singular nouns that take opinions ("a great time") without being a side of the product."""
 
 COSTS = _words("price cost fee fare charge pricing")
-SIDES_OF_ANYTHING = COSTS | _words("size color colour quality feature design style value")
+SIDES_OF_ANYTHING = COSTS | _words("size shape weight color colour quality feature design style value")
 """Reviewers write "at this price" as they write "this hotel", but the price is not the product."""
 
 ATTRIBUTE_NOUNS = _words("quality life level system area option choice selection experience type time feature")

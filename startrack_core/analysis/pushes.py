@@ -54,7 +54,7 @@ def strongest_pushes(review: Mapping[Any, Any], contributions: pd.DataFrame, mos
     What has no place, such as the lexicons' totals, is listed as `WHOLE_TEXT`.
     """
     units = _with_negations_joined(review, word_pushes(review, contributions))
-    fields, starts, ends, push = ([unit[part] for unit in units] for part in range(4))
+    fields, starts, ends, push = zip(*units, strict=True) if units else ((), (), (), ())
     words = [review[field][start:end].lower() for field, start, end in zip(fields, starts, ends, strict=True)]
     free = [word[0].isalnum() for word in words]
 

@@ -86,7 +86,8 @@ class Usage:
             return []
         written = Counter(middle for _, middle, _ in contexts).most_common(1)[0][0]
         contexts = [context for context in contexts if context[1] == written]
-        before, after = (_usual_words([context[side] for context in contexts]) for side in (0, 2))
+        before = _usual_words([earlier for earlier, _, _ in contexts])
+        after = _usual_words([later for _, _, later in contexts])
         while after and after[-1] in LOOSE_ENDS:
             after.pop()
         while before and before[-1] in ("a", "an", "the", "and", "but"):

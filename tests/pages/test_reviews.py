@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 
 from tests.pages.shapes import chain, project_of, words
 
@@ -53,3 +54,12 @@ def test_typed_text_is_rated_and_explained(run_page, sample_project):
     app.session_state["list"] = "Rate any text"
     (card,) = cards(app.run())
     assert "Predicted <b>1 ★" in card and "Pushed down" in card and "&lt;b&gt;Never" in card
+
+
+@pytest.mark.parametrize("page", ["reviews", "products", "drivers"])
+def test_named_levels_stars_without_text_and_a_lone_review_can_be_shown(run_page, page):
+    labels = {1: "Very dissatisfied", 2: "Dissatisfied", 3: "Neutral", 4: "Satisfied", 5: "Very satisfied"}
+    named = chain().assign(rating=lambda rows: rows["rating"].map(labels))
+    named.loc[::2, "review"] = ""
+    for reviews in (named, chain().head(1)):
+        assert words(run_page(page, project_of(reviews)))
