@@ -18,21 +18,25 @@ from playwright.sync_api import Browser, sync_playwright
 
 from benchmarks.common import argument_parser, load, print_table
 from startrack_core.projects import jobs, library
-from tests.browser.driving import CHROMIUM_FLAGS, SETTLED, Server, Tab, find_chromium
+from tests.browser.driving import CHROMIUM_FLAGS, PATIENCE, SETTLED, Server, Tab, find_chromium
 
 FILTERED_PAGES = ("Overview", "Rankings", "Products", "What changed", "Star drivers", "Reviews", "Accuracy")
 PAGES = ("Data", "Train", *FILTERED_PAGES[1:], "Lexicons", "Projects", "Overview")
 CHAINS = "ABCDEFGHIJKL"
 # Timed inside the page, from the last click or key to the frame after the answer is drawn.
-_STOPWATCH = f"""() => {{ window.stopwatch = new Promise(resolve => {{
+_STOPWATCH = f"""() => {{ window.stopwatch = new Promise((resolve, reject) => {{
+    const patience = setTimeout(reject, {PATIENCE * 1000}, 'the page never settled');
     const app = document.querySelector('[data-testid=stApp]'), listening = new AbortController();
+    // Each timed action changes the address, which tells its run from that of a background poll.
+    const before = location.href;
     let start, ran = false;
-    const begin = () => {{ if (!ran) start = performance.now() }};
+    const begin = event => {{ if (location.href == before && event.key != 'Escape') start = performance.now() }};
     for (const kind of ['click', 'keydown']) addEventListener(kind, begin, {{capture: true, signal: listening.signal}});
-    const observer = new MutationObserver(() => {{ ran ||= !!start && app.dataset.testScriptState != 'notRunning' }});
+    const observer = new MutationObserver(() => {{ ran ||= location.href != before }});
     observer.observe(app, {{attributeFilter: ['data-test-script-state']}});
     (function check() {{
         if (!(ran && ({SETTLED})())) return requestAnimationFrame(check);
+        clearTimeout(patience);
         observer.disconnect();
         listening.abort();
         requestAnimationFrame(() => resolve((performance.now() - start) / 1000));
@@ -41,7 +45,7 @@ _STOPWATCH = f"""() => {{ window.stopwatch = new Promise(resolve => {{
 
 
 def timed(tab: Tab, action: Callable[[], object]) -> float:
-    tab.page.evaluate(_STOPWATCH)
+    tab.settle().page.evaluate(_STOPWATCH)
     action()
     seconds = float(tab.page.evaluate("window.stopwatch"))
     if errors := tab.errors():

@@ -1,5 +1,6 @@
 """Loading the libraries in the background, so that neither the first page nor the next one waits long for them."""
 
+import gc
 import threading
 from collections.abc import Callable
 from functools import cache
@@ -34,6 +35,7 @@ def load_engine() -> None:
     load_frame()
     for name in _ENGINE:
         import_module(name)
+    gc.freeze()  # the libraries stay for good, so the collector need not walk through them again
 
 
 def preload() -> None:

@@ -7,6 +7,8 @@ from itertools import pairwise
 
 import streamlit as st
 
+from startrack_core.analysis.names import short_name
+
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 # Streamlit rewrites these after it has undone backslashes: emoji codes, links, e-mail addresses and arrows.
 _REWRITTEN = re.compile(r":(?=[^\s:]+:|//|material/)|www(?=\.)|@(?=\w)|<(?=[-=])|-(?=[->])|[>~](?==)", re.IGNORECASE)
@@ -27,9 +29,8 @@ def plotly_text(text: object, longest: int | None = None) -> str:
     Pass it as data (`customdata`, `text`, `ticktext`), never inside a `hovertemplate`.
     """
     line = " ".join(str(text).split())
-    if longest and len(line) > longest:
-        end = longest // 3  # variants of one product often differ only there
-        line = f"{line[: longest - end - 1]}…{line[len(line) - end :]}"
+    if longest:
+        line = short_name(line, longest)
     return html.escape(line, quote=False).replace("$", "&#36;").replace("%{", "%&#123;")
 
 
