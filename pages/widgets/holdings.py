@@ -1,5 +1,7 @@
 """What a project holds: every row by its status, the files, and the merged products."""
 
+from typing import Any
+
 import pandas as pd
 import streamlit as st
 
@@ -31,7 +33,7 @@ def show_holdings(project: Project, snapshot: Snapshot) -> None:
 
 def rows_table(rows: pd.DataFrame, description: str, most_height: int = 320) -> None:
     """Rows of reviews under plain headings."""
-    columns = {
+    columns: dict[str, Any] = {
         **{field: st.column_config.TextColumn(ROLES[field], width="medium") for field in TEXT_FIELDS},
         "title": st.column_config.TextColumn("Title", width=140),
         "product": st.column_config.TextColumn("Product", width=140),

@@ -100,7 +100,7 @@ class KeyTable:
     def find(self, keys: Array) -> Array:
         """Positions, with -1 for unknown keys: a table that they index keeps its default in its last row."""
         positions, waiting = np.empty(keys.size, np.int32), np.empty(_KEYS_AT_ONCE, np.uint64)
-        _find(self._slots, self._keys, np.require(keys, np.uint64, "CW").ravel(), positions, waiting)
+        _find(self._slots, self._keys, np.require(keys, np.uint64, ["C", "W"]).ravel(), positions, waiting)
         return positions.reshape(keys.shape)
 
 
@@ -130,4 +130,4 @@ def _find(slots: Array, known: Array, keys: Array, positions: Array, waiting: Ar
                 position = np.uint32(positions[at])
                 positions[at], waiting[still] = position - 1, at
                 still += np.uint64((position != 0) & (known[position] != keys[at]))
-            n_waiting, probe = np.int64(still), probe + np.uint64(1)
+            n_waiting, probe = int(np.int64(still)), probe + np.uint64(1)
