@@ -13,7 +13,7 @@ from pages.widgets.review_card import show_chips, show_reviews
 from pages.widgets.review_html import level_name
 from pages.widgets.session import empty_state, need_reviews, open_page
 from pages.widgets.text import counted, escape
-from startrack_core.analysis.drivers import Levels, driver_levels, driver_reviews, star_drivers
+from startrack_core.analysis.drivers import Levels, driver_reviews, drivers_to_show
 from startrack_core.analysis.stars import has_stars
 from startrack_core.analysis.wordings import MOST_READ, count_wordings, feature_places
 from startrack_core.language.lexicons import LEXICONS
@@ -41,21 +41,20 @@ def main(snapshot: Snapshot) -> None:
     filter_note(snapshot)
 
     def find() -> tuple[pd.DataFrame, Levels]:
-        rows = filters.mask(table)
-        drivers = star_drivers(table, snapshot.index, scale, rows, kinds=[kind], lexicon=lexicon)
-        return drivers, driver_levels(table, snapshot.index, scale, rows)
+        return drivers_to_show(table, snapshot.index, scale, filters.mask(table), kind, lexicon)
 
     drivers, levels = remembered(snapshot, ("drivers", filters, kind, lexicon), find)
     if drivers.empty:
         st.info(
             f"Nothing marks a level by more than chance in {counted(int(levels.sizes.sum()), 'review')} with text and "
-            "stars. Try Words, which need fewer reviews, or widen the filters in the sidebar.",
+            f"stars. {'Try Words, which need fewer reviews. ' * (kind != 'word')}"
+            f"{'You can widen the filters in the sidebar.' if filters else 'More rated reviews would help.'}",
             icon=":material/info:",
         )
         return
     if not levels.from_customers:
         st.warning(
-            "Customers' stars are missing here, or all the same, so these reviews are grouped by **predicted** stars. "
+            "Customers' stars are too few or too alike here, so these reviews are grouped by **predicted** stars. "
             "That shows what the model responds to; mean stars and effects would be circular, and are left out."
         )
     at_a_glance(snapshot, drivers, levels.sizes.tolist())

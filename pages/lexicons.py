@@ -8,7 +8,7 @@ from pages.widgets.charts import show
 from pages.widgets.downloads import download_table
 from pages.widgets.filters import remembered
 from pages.widgets.glossary import TERMS
-from pages.widgets.measures import percent_column
+from pages.widgets.measures import percent_column, show_figures
 from pages.widgets.session import empty_state, need_model, open_page
 from pages.widgets.text import escape
 from startrack_core.language.lexicons import LEXICONS
@@ -67,10 +67,9 @@ st.caption(
     f"{FEWEST_FEATURES} features. The filters don't apply here.",
     help=TERMS["feature"],
 )
-st.dataframe(
+show_figures(
     table,
-    hide_index=True,
-    column_config={
+    {
         "kept": st.column_config.TextColumn("Among", help=f"The reduction level. {TERMS['reduction level']}"),
         "lexicon": "Lexicon",
         "features": st.column_config.NumberColumn("Features", format="localized", help=TERMS["lm-feature"]),

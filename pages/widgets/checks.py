@@ -11,7 +11,7 @@ from pages.widgets.charts import show
 from pages.widgets.downloads import download_table
 from pages.widgets.glossary import TERMS
 from pages.widgets.jobs import job_button, job_progress
-from pages.widgets.measures import confusion_chart, confusion_download, measure_tables, percent_column
+from pages.widgets.measures import confusion_chart, confusion_download, measure_tables, percent_column, show_figures
 from pages.widgets.text import escape
 from pages.widgets.training import deep_notice, unavailable_methods
 from startrack_core.analysis.measures import MEASURES, Measures
@@ -114,7 +114,7 @@ def _show_result(name: str, table: pd.DataFrame) -> None:
         "reviews": st.column_config.NumberColumn("Tested on", format="localized"),
         "seconds": st.column_config.NumberColumn("Seconds", format="%.1f", help="How long training took."),
     }
-    st.dataframe(table, hide_index=True, column_config=columns, alt="The figures of the check")
+    show_figures(table, columns, "The figures of the check")
     download_table(table, name)
     if "measures" in table.attrs:
         with st.expander("Confusion table and all measures"):

@@ -33,6 +33,11 @@ def percent_column(title: str, tooltip: str | None = None) -> Any:
     return st.column_config.NumberColumn(title, help=tooltip, format="percent", step=0.001)
 
 
+def show_figures(table: pd.DataFrame, columns: dict[str, Any], alt: str) -> None:
+    """A table with percentages. Streamlit cuts them off at their step, so they are rounded first."""
+    st.dataframe(table.round(3), hide_index=True, column_config=columns, placeholder="–", alt=alt)
+
+
 def headline(measures: Measures) -> None:
     for place, key in zip(st.columns(len(HEADLINE)), HEADLINE, strict=True):
         name, meaning = MEASURES[key]
@@ -140,7 +145,7 @@ def _by_level(measures: Measures, key: str) -> None:
         "reviews": st.column_config.NumberColumn("Reviews", format="localized"),
         "mae": st.column_config.NumberColumn("Average error", format="%.2f", help=MEASURES["mae"][1]),
     }
-    st.dataframe(table, hide_index=True, column_config=shares | others, placeholder="–", alt="Accuracy of each level")
+    show_figures(table, shares | others, "Accuracy of each level")
     download_table(table, "accuracy-by-level", key=f"{key} levels")
 
 
@@ -154,6 +159,6 @@ def _ranking(measures: Measures, key: str) -> None:
         "products": st.column_config.NumberColumn("Products", format="localized"),
         "kendall_distance": percent_column("Pairs in the wrong order", TERMS["ranking error"]),
     }
-    st.dataframe(measures.ranking, hide_index=True, column_config=columns, placeholder="–", alt="Ranking errors")
+    show_figures(measures.ranking, columns, "Ranking errors")
     st.caption("Always guessing one level ties every pair, which scores 50%.")
     download_table(measures.ranking, "ranking-errors", key=f"{key} ranking")

@@ -20,6 +20,7 @@ LEGEND = (
     f'Opinion phrases are marked as <mark style="background:{PRAISE}">praise</mark> or '
     f'<mark style="background:{COMPLAINT}">complaint</mark>.'
 )
+_NOT_THE_LIKELIEST = "<br>The prediction weighs all of these, so it need not be the likeliest."
 _EXCERPT, _LEAD_IN = 520, 160
 _QUOTE_BEFORE, _QUOTE_AFTER = 90, 130
 
@@ -87,10 +88,11 @@ def prediction(review: Review, scale: Scale) -> str:
             scale.names, scale.levels, probability_columns(len(colours)), colours, strict=True
         )
     )
+    outdone = any(review[column] > review["confidence"] + 0.05 for column in probability_columns(len(colours)))
     return (
         f"<div>Predicted <b>{escape(level_name(scale, review['predicted_stars']))}</b> "
         f'<span class="faint">{review["confidence"]:.0%} likely</span></div><div class="review-bars">{bars}</div>'
-        '<div class="faint">Chance of each level, %</div>'
+        f'<div class="faint">Chance of each level, %{_NOT_THE_LIKELIEST * outdone}</div>'
     )
 
 

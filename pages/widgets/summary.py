@@ -12,6 +12,7 @@ from pages.widgets.ranking_charts import change_chart, ranking_chart
 from pages.widgets.text import escape, plotly_text
 from pages.widgets.training_prompt import training_prompt
 from startrack_core import palette
+from startrack_core.analysis.names import short_list
 from startrack_core.analysis.overview import Overview, summarise
 from startrack_core.analysis.verdicts import basis_note, lead_verdict, leaders_and_own
 from startrack_core.projects.project import Project
@@ -110,7 +111,7 @@ def _complaints(overview: Overview) -> None:
         _link("reviews", "Read the reviews")
         return
     labels = [
-        f"<b>{plotly_text(aspect, 20)}</b><br>{plotly_text(words, 30)}"
+        f"<b>{plotly_text(aspect, 20)}</b><br>{plotly_text(short_list(words, 30), 30)}"
         for aspect, words in zip(complaints["aspect"], complaints["wordings"], strict=True)
     ]
     places = list(range(len(labels)))

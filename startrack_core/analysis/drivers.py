@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -125,6 +126,20 @@ def star_drivers(
             "column": columns,
         }
     )
+
+
+def drivers_to_show(
+    table: pd.DataFrame, index: "PhraseIndex", scale: Scale, rows: Rows, kind: str, lexicon: str | None
+) -> tuple[pd.DataFrame, Levels]:
+    """By customers' stars or, where those are too few to show anything and most reviews lack them, by predicted."""
+    find = partial(star_drivers, index=index, scale=scale, rows=rows, kinds=[kind], lexicon=lexicon)
+    drivers, levels = find(table), driver_levels(table, index, scale, rows)
+    if drivers.empty:
+        unrated = table.assign(rating=np.nan)
+        predicted = driver_levels(unrated, index, scale, rows)
+        if predicted.sizes.sum() > 2 * levels.sizes.sum():
+            return find(unrated), predicted
+    return drivers, levels
 
 
 def _markers(

@@ -15,7 +15,7 @@ def counted_groups(number: int, noun: str) -> str:
     return f"{number:,} {noun}"
 
 
-def short_name(name: str, longest: int = 54) -> str:
+def short_name(name: str, longest: int = 90) -> str:
     """Shops give products names of a hundred characters. The end stays, because it tells variants apart.
 
     >>> short_name("Acme Snapper 300 Digital Camera with 8x Optical Zoom (Red)", 36)
@@ -25,4 +25,15 @@ def short_name(name: str, longest: int = 54) -> str:
     if len(name) <= longest:
         return name
     ending = name[-(longest // 3) :].partition(" ")[2]
-    return f"{name[: longest - len(ending) - 1].rstrip()}…{ending}"
+    room = longest - len(ending) - 1
+    whole_words = name[: room + 1].rpartition(" ")[0]
+    return f"{whole_words if len(whole_words) > room * 0.7 else name[:room].rstrip()}…{ending}"
+
+
+def short_list(items: str, longest: int) -> str:
+    """As many whole items of a list as fit, and always the first.
+
+    >>> short_list("limited, extortionate, impossible", 30)
+    'limited, extortionate'
+    """
+    return items if len(items) <= longest else items[: longest + 2].rpartition(", ")[0] or items.partition(", ")[0]

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from startrack_core.analysis.drivers import PRIOR_REVIEWS, driver_levels, driver_reviews, star_drivers
+from startrack_core.analysis.drivers import PRIOR_REVIEWS, driver_levels, driver_reviews, drivers_to_show, star_drivers
 from startrack_core.analysis.feature_counts import rows_with
 from startrack_core.reviews.scale import Scale
 from tests.analysis.simulated import FIVE
@@ -36,6 +36,15 @@ def test_predicted_stars_stand_in_without_any_effect():
     drivers = star_drivers(unrated, index, FIVE)
     assert len(drivers) == 5 and drivers[["mean_stars", "effect"]].isna().all(axis=None)
     assert not driver_levels(unrated, index, FIVE).from_customers
+
+
+def test_predicted_stars_stand_in_only_where_the_few_ratings_show_nothing():
+    table, index = planted()
+    table["predicted_stars"] = table["rating"]
+    assert drivers_to_show(table, index, FIVE, None, "lm", None)[1].from_customers
+    few = table.assign(rating=table["rating"].where(table.groupby("rating").cumcount() < 2))
+    drivers, levels = drivers_to_show(few, index, FIVE, None, "lm", None)
+    assert len(drivers) == 5 and drivers["effect"].isna().all() and not levels.from_customers
 
 
 def test_shuffled_stars_give_next_to_no_drivers():

@@ -37,7 +37,7 @@ def opened(home, monkeypatch):
     assert {path.name for path in project.files.folder.iterdir()} == contents.files()
     assert not list(project.folder.rglob("*.upload"))
     shown = (
-        snapshot.table.round(5).to_csv(),
+        snapshot.table.to_csv(float_format="%.5f"),
         [upload.name for upload in contents.uploads],
         {review: correction.stars for review, correction in project.corrections().items()},
         (snapshot.rater.method, snapshot.index.matrix.shape, snapshot.report.counts),

@@ -14,7 +14,8 @@ def written(path, frames):
     with sheets.open_book(path) as book:
         book.sheet("Rows").table(frames)
     with CalamineWorkbook.from_path(path) as saved:
-        return {name: saved.get_sheet_by_name(name).to_python() for name in saved.sheet_names}, book.notes
+        found = {name: saved.get_sheet_by_name(name, load_merged_cells=False) for name in saved.sheet_names}
+        return {name: sheet.to_python() for name, sheet in found.items()}, book.notes
 
 
 def test_what_looks_like_a_formula_or_a_link_stays_text(tmp_path):
