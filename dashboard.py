@@ -48,7 +48,8 @@ def main() -> None:
     with st.sidebar, refusals_shown():
         project = project_picker()
         if project and (snapshot := readable_snapshot(project)):
-            workbook_button(project, snapshot)
+            with st.container():
+                workbook_button(project, snapshot)
             filter_sidebar(snapshot)
     if st.user.get("is_logged_in"):
         st.sidebar.button("Sign out", icon=":material/logout:", type="tertiary", on_click=st.logout)

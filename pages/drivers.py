@@ -52,8 +52,9 @@ def main(snapshot: Snapshot) -> None:
             icon=":material/info:",
         )
         return
+    notice = st.container()
     if not levels.from_customers:
-        st.warning(
+        notice.warning(
             "Customers' stars are too few or too alike here, so these reviews are grouped by **predicted** stars. "
             "That shows what the model responds to; mean stars and effects would be circular, and are left out."
         )

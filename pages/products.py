@@ -60,16 +60,27 @@ def main(project: Project, snapshot: Snapshot) -> None:
         )
         chosen = choose_groups(sizes, by)
         own_brand_button(project, snapshot)
-    filter_note(snapshot)
-    training_prompt(project, snapshot)
+    above, detail = st.container(), st.container()
+    with above:
+        filter_note(snapshot)
+        training_prompt(project, snapshot)
+        names = draw_comparison(project, snapshot, by, sizes, chosen)
+    if names:
+        subjects: list[str | None] = [*names, None] if chosen else [None, *names]
+        with detail:
+            aspects = project_aspects(project, snapshot)
+            draw_profile(snapshot, aspects, by, subjects if np.count_nonzero(sizes) > 1 else [names[0]])
 
+
+def draw_comparison(project: Project, snapshot: Snapshot, by: str, sizes: pd.Series, chosen: list[str]) -> list[str]:
+    """Returns the names that are shown."""
     own = own_names(project, snapshot, by)
     names = [name for name in chosen if sizes.get(name, 0)] if chosen else default_groups(sizes, own)
     if hidden := [name for name in chosen if name not in names]:
         st.warning(f"No reviews are left for: {escape(', '.join(hidden))}.", icon=":material/filter_alt_off:")
     if not names:
         st.info("There is nothing to show. Widen or clear the filters in the sidebar.")
-        return
+        return []
     if not chosen and np.count_nonzero(sizes) > len(names):
         st.caption(
             f"{'Yours and the' if own & set(names) else 'The'} most reviewed are shown. Choose any others above."
@@ -83,8 +94,7 @@ def main(project: Project, snapshot: Snapshot) -> None:
         edit_aspects_button(project, aspects)
     if len(names) > 1:
         draw_heat_map(snapshot, aspects, by, names, own)
-    subjects: list[str | None] = [*names, None] if chosen else [None, *names]
-    draw_profile(snapshot, aspects, by, subjects if np.count_nonzero(sizes) > 1 else [names[0]])
+    return names
 
 
 def choose_groups(sizes: pd.Series, by: str) -> list[str]:
@@ -156,8 +166,12 @@ def draw_trend(snapshot: Snapshot, by: str, names: list[str], own: set[str]) -> 
 
 
 def draw_heat_map(snapshot: Snapshot, aspects: Aspects, by: str, names: list[str], own: set[str]) -> None:
-    rows = current_filters(snapshot).mask(snapshot.table)
-    found = aspect_table(aspects, snapshot.table, rows, by=by, groups=names, top=MAPPED_ASPECTS)
+    table, filters = snapshot.table, current_filters(snapshot)
+    found = remembered(
+        snapshot,
+        ("aspects", filters, by, names),
+        lambda: aspect_table(aspects, table, filters.mask(table), by=by, groups=names, top=MAPPED_ASPECTS),
+    )
     if found.empty:
         return
     measure = "Tone"
@@ -175,9 +189,9 @@ def draw_heat_map(snapshot: Snapshot, aspects: Aspects, by: str, names: list[str
 def draw_profile(snapshot: Snapshot, aspects: Aspects, by: str, subjects: list[str | None]) -> None:
     """One of the `subjects` in detail, with quotes. None stands for all reviews."""
     table, filters = snapshot.table, current_filters(snapshot)
-    subject = subjects[0]
+    subject, place = subjects[0], st.container()
     if len(subjects) > 1:
-        position = st.selectbox(
+        position = place.selectbox(
             "In detail",
             range(len(subjects)),
             format_func=lambda position: subjects[position] or "All reviews together",
@@ -187,7 +201,8 @@ def draw_profile(snapshot: Snapshot, aspects: Aspects, by: str, subjects: list[s
         subject = subjects[position]
     rows = filters.mask(table)
     members = group_rows(table, by, subject, rows)
-    profile = aspect_profile(aspects, members, rows)
+    question = (filters, by, subject)
+    profile = remembered(snapshot, ("profile", question), lambda: aspect_profile(aspects, members, rows))
     if profile.empty:
         st.info("These reviews hold no opinion on any aspect. Choose more reviews, or bring back ignored aspects.")
         return
@@ -207,7 +222,8 @@ def draw_profile(snapshot: Snapshot, aspects: Aspects, by: str, subjects: list[s
     )
     sides = ((1, "Praise", PRAISE), (-1, "Complaints", COMPLAINT))
     for place, (sign, label, colour) in zip(st.columns(2, gap="medium"), sides, strict=True):
-        quotes = aspect_quotes(aspects, aspect, members, sign)
+        find = partial(aspect_quotes, aspects, aspect, members, sign)
+        quotes = remembered(snapshot, ("quotes", question, aspect, sign), find)
         with place:
             st.markdown(f"**{label}** in {counted(len(quotes), 'review')}")
             show_quotes(

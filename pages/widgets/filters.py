@@ -1,4 +1,8 @@
-"""The sidebar's filters. Every page shares them, and they live in the address so that a view can be bookmarked."""
+"""The sidebar's filters. Every page shares them, and they live in the address so that a view can be bookmarked.
+
+A widget that moves to another position can lose its tie to the address (Streamlit 1.69). So whatever comes and goes
+above one, here and on the pages, is drawn in a container that is always there.
+"""
 
 from collections.abc import Callable
 from datetime import date
@@ -48,18 +52,23 @@ def filter_sidebar(snapshot: "Snapshot") -> None:
     with st.sidebar:
         st.subheader("Filters", anchor=False, help="They apply to every page. Bookmark the address to keep this view.")
         for column in columns[:_SHOWN_AT_FIRST]:
-            _draw(snapshot, column)
+            with st.container():
+                _draw(snapshot, column)
         if further := {column.column: column for column in columns[_SHOWN_AT_FIRST:]}:
-            for name in st.multiselect("More filters", list(further), key=_MORE, bind="query-params"):
-                _draw(snapshot, further[name])
+            chosen = st.multiselect("More filters", list(further), key=_MORE, bind="query-params")
+            for name in further if chosen else ():
+                with st.container():
+                    if name in chosen:
+                        _draw(snapshot, further[name])
         if current_filters(snapshot):
             st.button("Clear filters", icon=":material/filter_alt_off:", on_click=_clear, args=(columns,))
 
 
 def filter_note(snapshot: "Snapshot") -> None:
     """Remind the reader of a page that it doesn't show everything."""
+    place = st.container()
     if filters := current_filters(snapshot):
-        st.caption(f":material/filter_alt: {escape(filters.describe())}. {_hides(snapshot, filters)}")
+        place.caption(f":material/filter_alt: {escape(filters.describe())}. {_hides(snapshot, filters)}")
 
 
 def filterables(snapshot: "Snapshot") -> list[Filterable]:

@@ -42,7 +42,8 @@ def ensure_project(name: str = "My reviews") -> Project:
 def project_picker() -> Project | None:
     """Draw the choice of project, and return the chosen one."""
     names = {listing.id: listing.name for listing in library.list_projects() if not listing.problem}
-    chosen = _chosen(names)
+    with st.container():
+        chosen = _chosen(names)
     st.session_state[_OPEN], before = None, st.session_state.get(_OPEN)
     if not names:
         st.caption("No project yet. One is made when you add your first file.")

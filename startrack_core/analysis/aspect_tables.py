@@ -136,9 +136,13 @@ def _typical_opinions(aspects: Aspects, mask: NDArray[np.bool_], chosen: NDArray
     """What is mostly said of each aspect: "small, dirty, noisy", without "very small" as well."""
     mentions, opinions = aspects.mentions, aspects.mentions["opinion"].cat
     aspect, said = mentions["aspect"].to_numpy(), opinions.codes.to_numpy()
-    kept = np.flatnonzero(mask[mentions["review"].to_numpy()] & (mentions["tone"].to_numpy() * sign > 0))
+    listed = np.isin(np.arange(len(aspects.names)), chosen)
+    kept = np.flatnonzero(mentions["tone"].to_numpy() * sign > 0)
+    kept = kept[mask[mentions["review"].to_numpy()[kept]] & listed[aspect[kept]]]
     weight = _weights(mentions["tone"].to_numpy()[kept])
-    uses = csr_array((weight, (aspect[kept], said[kept])), shape=(len(aspects.names), len(opinions.categories)))
+    width = len(opinions.categories)
+    cell_of, cells = pd.factorize(aspect[kept].astype(np.int64) * width + said[kept])
+    uses = csr_array((np.bincount(cell_of, weight), np.divmod(cells, max(width, 1))), (len(aspects.names), width))
     typical = []
     for start, stop in zip(uses.indptr[chosen], uses.indptr[chosen + 1], strict=True):
         commonest = uses.indices[start:stop][np.argsort(-uses.data[start:stop], kind="stable")[:12]]

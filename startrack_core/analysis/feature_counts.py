@@ -1,9 +1,10 @@
 """Counting the reviews that hold each feature of a phrase index."""
 
 import numpy as np
-from numba import njit
 from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_array
+
+from startrack_core.language.compiled import in_place_kernel
 
 
 def spread(rows: NDArray[np.intp], most: int) -> NDArray[np.intp]:
@@ -32,10 +33,10 @@ def rows_with(matrix: csr_array, column: int) -> NDArray[np.intp]:
     return np.searchsorted(matrix.indptr, np.flatnonzero(matrix.indices == column), side="right") - 1
 
 
-@njit(cache=True, nogil=True)
+@in_place_kernel
 def _add_rows(starts: NDArray, columns: NDArray, groups: NDArray, weights: NDArray, totals: NDArray) -> None:
     for row in range(len(groups)):
         if groups[row] >= 0:
             total, weight = totals[groups[row]], weights[row]
-            for entry in range(starts[row], starts[row + 1]):
-                total[columns[entry]] += weight
+            for entry in range(np.uint64(starts[row]), np.uint64(starts[row + 1])):
+                total[np.uint32(columns[entry])] += weight

@@ -1,6 +1,8 @@
 """The first things to know about a set of reviews, for the Overview page and the printable report."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
@@ -35,7 +37,7 @@ class Overview:
     filters: Filters
     scale: Scale
     ranking: pd.DataFrame
-    trend: pd.DataFrame
+    find_trend: Callable[[], pd.DataFrame]  # only the report draws it
     changes: Changes | None
     complaints: pd.DataFrame
     accuracy: Measures | None
@@ -97,7 +99,7 @@ def summarise(
         filters,
         scale,
         rankings["product"],
-        stars_over_time(table, scale, rater=rater, rows=rows, by=None),
+        partial(stars_over_time, table, scale, rater=rater, rows=rows, by=None),
         what_changed(table, scale, periods, rater=rater, rows=rows, index=index) if periods else None,
         common_complaints(aspects, rows, _COMPLAINTS),
         accuracy,

@@ -93,7 +93,7 @@ def _mean_stars(table: pd.DataFrame, index: "PhraseIndex", columns: list[int], s
     """Of the reviews that hold each feature, which tells good news from bad. NaN if none has stars."""
     stars = review_stars(table)
     starred = np.flatnonzero((sides >= 0) & ~np.isnan(stars))
-    held = index.matrix[:, columns][starred]
+    held = index.matrix[starred][:, columns]
     counts = held.sum(axis=0)
     return stars[starred] @ held / np.where(counts > 0, counts, np.nan)
 

@@ -38,7 +38,7 @@ def report_html(overview: Overview, title: str, stale: str | None = None) -> str
     changes = overview.changes
     movers = changes.movers.head(_MOVERS) if changes else pd.DataFrame(columns=["low", "high"])
     phrases = changes.phrases.sort_values("p_value").head(_PHRASES) if changes else pd.DataFrame()
-    trend = overview.trend.copy()
+    trend = overview.find_trend()
     if len(trend) > 1:
         elapsed = trend["period"] - trend["period"].min()
         trend["place"] = 100 * elapsed / elapsed.max()
@@ -60,6 +60,7 @@ def report_html(overview: Overview, title: str, stale: str | None = None) -> str
         change_axis=Axis(np.append(movers[["low", "high"]], 0)),
         phrases=phrases.to_dict("records"),
         trend=trend.to_dict("records"),
+        trend_period=trend.attrs["period"],
         trend_axis=Axis(trend[["low", "high"]]),
         complaints=overview.complaints.to_dict("records"),
         short_name=short_name,

@@ -53,6 +53,17 @@ def test_training_outlives_a_reload_and_everything_a_restart(server, tab, tmp_pa
     assert tab.errors() == []
 
 
+def test_every_filter_stays_in_the_address_while_others_come_and_go(sample_project, tab):
+    price = tab.open("rankings").sidebar.get_by_role("spinbutton", name="Price from")
+    field = price.element_handle()
+    tab.choose("City", "Castle Thrummery").see("Hides")
+    tab.click("Clear filters").see_no("Hides")
+    assert field.evaluate("field => field.isConnected"), "a field that is drawn anew can lose its tie to the address"
+    price.fill("120")
+    price.press("Enter")
+    expect(tab.page).to_have_url(re.compile(r"Price\.min=120", re.IGNORECASE))
+
+
 def test_own_reviews_never_join_the_sample(sample_project, tab, tmp_path):
     own = tmp_path / "own.csv"
     pd.read_excel(RATED, engine="calamine").head(60).assign(Hotel="My own hotel").to_csv(own, index=False)
