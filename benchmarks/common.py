@@ -1,6 +1,9 @@
-"""What every benchmark needs: the data folder, the review sets, and Markdown tables."""
+"""What every benchmark needs: the data folder, the review sets, a stopwatch and Markdown tables."""
 
 import argparse
+import statistics
+import time
+from collections.abc import Callable
 from pathlib import Path
 
 import pandas as pd
@@ -48,6 +51,17 @@ def scale_of(table: pd.DataFrame) -> Scale:
 def joined_texts(table: pd.DataFrame) -> list[str]:
     """Each review's fields as one text, for tools that take only one."""
     return [" ".join(filter(None, fields)) for fields in zip(*(table[field] for field in TEXT_FIELDS), strict=True)]
+
+
+def in_turn(works: dict[str, Callable[[], object]], runs: int) -> pd.Series:
+    """Each work's median seconds. They take turns, so a slow spell of the machine falls on all of them."""
+    seconds: dict[str, list[float]] = {name: [] for name in works}
+    for _ in range(runs):
+        for name, work in works.items():
+            started = time.perf_counter()
+            work()
+            seconds[name].append(time.perf_counter() - started)
+    return pd.Series({name: statistics.median(times) for name, times in seconds.items()})
 
 
 def markdown_table(table: pd.DataFrame, digits: int = 3) -> str:

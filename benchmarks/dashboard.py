@@ -141,7 +141,9 @@ def main() -> None:
             if part in options.only:
                 make_project(reviews, folder / part)
                 title = f"Seconds in the browser, {len(reviews):,} reviews"
-                print_table(title, page_times(browser, folder / part, options.repeats), 2)
+                times = page_times(browser, folder / part, options.repeats)
+                typical = times.drop(columns="slowest price filter").stack().median()
+                print_table(f"{title}: typically {typical:.2f}, at worst {times.max(axis=None):.2f}", times, 2)
                 if "start" in options.only:
                     starts[f"Start to the overview of {len(reviews):,}"] = median_start(folder / part, "exactly right")
         if starts:

@@ -1,9 +1,6 @@
-"""Time `read_reviews` beside the bare library reads: `python -m benchmarks.reading [--data FOLDER]`."""
+"""Time `read_reviews` beside the bare library reads: python -m benchmarks.reading"""
 
-import argparse
-import statistics
 import tempfile
-import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -13,6 +10,7 @@ import pyarrow.csv
 import xlsxwriter
 from python_calamine import CalamineWorkbook
 
+from benchmarks.common import argument_parser, in_turn, print_table
 from startrack_core.reviews.reading import read_reviews
 
 ROWS = 150_000
@@ -42,33 +40,20 @@ def write_files(data: Path, folder: Path) -> None:
             sheet.write_row(number, 0, row)
 
 
-def medians(readers: dict[str, Reader], path: Path, runs: int, clock: Callable[[], float]) -> dict[str, float]:
-    """The readers take turns, so that a busy moment slows them alike."""
-    seconds: dict[str, list[float]] = {name: [] for name in readers}
-    for _ in range(runs):
-        for name, read in readers.items():
-            start = clock()
-            read(path)
-            seconds[name].append(clock() - start)
-    return {name: statistics.median(times) for name, times in seconds.items()}
-
-
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, default=Path("../shared/data"))
-    parser.add_argument("--runs", type=int, default=5)
-    parser.add_argument("--cpu", action="store_true", help="count processor time instead of elapsed time")
+    parser = argument_parser(__doc__)
+    parser.add_argument("--runs", type=int, default=5, help="the median is reported (default: %(default)s)")
     options = parser.parse_args()
-    clock = time.process_time if options.cpu else time.perf_counter
-    print("| Format | Bare read | Its seconds | StarTrack's seconds | Ratio |\n|---|---|---|---|---|")
+    rows = {}
     with tempfile.TemporaryDirectory() as folder:
         write_files(options.data, Path(folder))
         for kind, bare in BARE_READS.items():
-            readers = bare | {"StarTrack": lambda path: read_reviews(path).table}
-            seconds = medians(readers, Path(folder, f"reviews.{kind}"), options.runs, clock)
+            readers, file = bare | {"StarTrack": lambda path: read_reviews(path).table}, Path(folder, f"reviews.{kind}")
+            seconds = in_turn({name: partial(read, file) for name, read in readers.items()}, options.runs)
             ours = seconds.pop("StarTrack")
-            for name, theirs in seconds.items():
-                print(f"| {kind} | {name} | {theirs:.2f} | {ours:.2f} | {ours / theirs:.2f} |")
+            rows |= {(kind, name): (theirs, ours, ours / theirs) for name, theirs in seconds.items()}
+    table = pd.DataFrame(rows, ["its seconds", "StarTrack's seconds", "ratio"]).T.rename_axis(["format", "bare read"])
+    print_table(f"Reading {ROWS:,} rows", table, digits=2)
 
 
 if __name__ == "__main__":

@@ -2,42 +2,39 @@
 
 import os
 import platform
-import statistics
-import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 import pandas as pd
 import psutil
 
-from benchmarks.common import argument_parser, joined_texts, load, load_split, print_table
+from benchmarks.common import argument_parser, in_turn, joined_texts, load, load_split, print_table
 from benchmarks.peers import PEERS
 from startrack_core.analysis.measures import macro_mae
 from startrack_core.learning.rater import StarRater
 from startrack_core.learning.warmup import warm_up
 
+
+class OneThread(StarRater):
+    """fastText and scikit-learn rate on one thread however many there are, so this shows the lead for each core."""
+
+    fit = patch.dict(os.environ, STARTRACK_THREADS="1")(StarRater.fit)
+    rate = patch.dict(os.environ, STARTRACK_THREADS="1")(StarRater.rate)
+
+
 OURS = "StarTrack standard"
 RATERS: dict[str, Callable[[], Any]] = {
     OURS: StarRater,
+    "StarTrack standard, one thread": OneThread,
     "StarTrack svorim": partial(StarRater, "svorim"),
     "fastText": PEERS["fastText"],
     "scikit-learn": PEERS["scikit-learn LinearSVC"],
 }
-
-
-def in_turn(works: dict[str, Callable[[], object]], runs: int) -> pd.Series:
-    """Each work's median seconds. They take turns, so a slow spell of the machine falls on all of them."""
-    seconds: dict[str, list[float]] = {name: [] for name in works}
-    for _ in range(runs):
-        for name, work in works.items():
-            started = time.perf_counter()
-            work()
-            seconds[name].append(time.perf_counter() - started)
-    return pd.Series({name: statistics.median(times) for name, times in seconds.items()})
 
 
 def side_by_side(data: Path, name: str, runs: int) -> tuple[pd.DataFrame, StarRater]:

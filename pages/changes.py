@@ -160,7 +160,7 @@ def draw_groups(changes: Changes, by: str, own: set[str]) -> pd.Series | None:
     with st.container(horizontal=True, vertical_alignment="center"):
         download_table(groups, "changes")
         which = counted(len(picked), "ticked row") if picked else "the first row"
-        product_link(groups[name].iloc[picked or [0]].tolist(), by, f"Trend, strengths and weaknesses of {which}")
+        product_link(groups[name].iloc[picked or [0]].tolist(), by, f"The stars over time of {which}", trend=True)
     return groups.iloc[picked[0]] if picked else None
 
 

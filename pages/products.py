@@ -6,12 +6,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from pages.widgets.aspects import edit_aspects_button, project_aspects
 from pages.widgets.charts import show
 from pages.widgets.downloads import download_table
 from pages.widgets.filters import current_filters, filter_note, remembered
-from pages.widgets.groups import choose_grouping, own_brand_button, own_names
+from pages.widgets.groups import TREND, choose_grouping, own_brand_button, own_names
 from pages.widgets.product_charts import THIN_POINT, aspect_heat_map, trend_chart
 from pages.widgets.ranking_charts import ranking_chart
 from pages.widgets.review_card import show_quotes
@@ -37,6 +38,7 @@ from startrack_core.analysis.verdicts import basis_note
 from startrack_core.projects.project import Project
 from startrack_core.projects.snapshot import Snapshot
 
+VIEWS = ["Strengths and weaknesses", TREND]
 MAPPED_ASPECTS = 12
 MEASURES = {"Stars gained": "stars_gained", "Tone": "tone"}
 BAND = (
@@ -60,41 +62,35 @@ def main(project: Project, snapshot: Snapshot) -> None:
         )
         chosen = choose_groups(sizes, by)
         own_brand_button(project, snapshot)
-    above, detail = st.container(), st.container()
-    with above:
-        filter_note(snapshot)
-        training_prompt(project, snapshot)
-        names = draw_comparison(project, snapshot, by, sizes, chosen)
-    if names:
-        subjects: list[str | None] = [*names, None] if chosen else [None, *names]
-        with detail:
-            aspects = project_aspects(project, snapshot)
-            draw_profile(snapshot, aspects, by, subjects if np.count_nonzero(sizes) > 1 else [names[0]])
-
-
-def draw_comparison(project: Project, snapshot: Snapshot, by: str, sizes: pd.Series, chosen: list[str]) -> list[str]:
-    """Returns the names that are shown."""
     own = own_names(project, snapshot, by)
     names = [name for name in chosen if sizes.get(name, 0)] if chosen else default_groups(sizes, own)
-    if hidden := [name for name in chosen if name not in names]:
-        st.warning(f"No reviews are left for: {escape(', '.join(hidden))}.", icon=":material/filter_alt_off:")
-    if not names:
-        st.info("There is nothing to show. Widen or clear the filters in the sidebar.")
-        return []
-    if not chosen and np.count_nonzero(sizes) > len(names):
-        st.caption(
-            f"{'Yours and the' if own & set(names) else 'The'} most reviewed are shown. Choose any others above."
-        )
-    names = draw_standing(snapshot, by, names, own)
-    draw_trend(snapshot, by, names, own)
+    with st.container():
+        filter_note(snapshot)
+        training_prompt(project, snapshot)
+        if hidden := [name for name in chosen if name not in names]:
+            st.warning(f"No reviews are left for: {escape(', '.join(hidden))}.", icon=":material/filter_alt_off:")
+        if not names:
+            st.info("There is nothing to show. Widen or clear the filters in the sidebar.")
+            return
+        if not chosen and np.count_nonzero(sizes) > len(names):
+            first = "Yours and the" if own & set(names) else "The"
+            st.caption(f"{first} most reviewed are shown. Choose any others above.")
 
+    strengths, standing = st.tabs(VIEWS, key="view", bind="query-params", on_change="rerun")
+    if standing.open:
+        with standing:
+            draw_trend(snapshot, by, draw_standing(snapshot, by, names, own), own)
+        return
     aspects = project_aspects(project, snapshot)
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.header("Strengths and weaknesses", anchor=False, help=f"By aspect. {ASPECT}")
-        edit_aspects_button(project, aspects)
-    if len(names) > 1:
-        draw_heat_map(snapshot, aspects, by, names, own)
-    return names
+    with strengths:
+        with st.container():
+            top = st.container(horizontal=True, vertical_alignment="bottom", horizontal_alignment="distribute")
+            if len(names) > 1:
+                draw_heat_map(snapshot, aspects, by, names, own, top)
+            with top:
+                edit_aspects_button(project, aspects)
+        subjects: list[str | None] = [*names, None] if chosen else [None, *names]
+        draw_profile(snapshot, aspects, by, subjects if np.count_nonzero(sizes) > 1 else [names[0]])
 
 
 def choose_groups(sizes: pd.Series, by: str) -> list[str]:
@@ -165,7 +161,9 @@ def draw_trend(snapshot: Snapshot, by: str, names: list[str], own: set[str]) -> 
     download_table(trend, "over-time")
 
 
-def draw_heat_map(snapshot: Snapshot, aspects: Aspects, by: str, names: list[str], own: set[str]) -> None:
+def draw_heat_map(
+    snapshot: Snapshot, aspects: Aspects, by: str, names: list[str], own: set[str], controls: DeltaGenerator
+) -> None:
     table, filters = snapshot.table, current_filters(snapshot)
     found = remembered(
         snapshot,
@@ -177,7 +175,7 @@ def draw_heat_map(snapshot: Snapshot, aspects: Aspects, by: str, names: list[str
     measure = "Tone"
     if found["stars_gained"].notna().any():
         tooltip = f"**Stars gained.** {GAINED}\n\n**Tone.** {TONE}"
-        measure = st.segmented_control(
+        measure = controls.segmented_control(
             "Colour by", list(MEASURES), default="Stars gained", required=True, key="colour", help=tooltip
         )
     show(aspect_heat_map(found, MEASURES[measure], own), f"{measure} of each, by aspect", key="aspect-map")

@@ -14,7 +14,7 @@ PAGES = {
     "overview": 1200,
     "train": 760,
     "rankings": 1000,
-    "products": 1420,
+    "products": 1200,
     "changes": 1000,
     "drivers": 1000,
     "reviews": 1000,

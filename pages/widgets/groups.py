@@ -9,6 +9,8 @@ from startrack_core.analysis.own import own_groups
 from startrack_core.projects.project import Project
 from startrack_core.projects.snapshot import Snapshot
 
+TREND = "Score and trend"
+
 
 def group_choices(snapshot: Snapshot) -> list[str]:
     return group_columns(filterables(snapshot), len(snapshot.table))
@@ -54,7 +56,7 @@ def own_brand_button(project: Project, snapshot: Snapshot) -> None:
         )
 
 
-def product_link(names: list[str], by: str, label: str) -> None:
-    """A link to the strengths, weaknesses and quotes of some products or groups."""
-    query = {"products": names} | ({"group": [by]} if by != "product" else {})
+def product_link(names: list[str], by: str, label: str, trend: bool = False) -> None:
+    """A link to the strengths and weaknesses of some products or groups, or to their `trend`."""
+    query = {"products": names} | ({"group": [by]} if by != "product" else {}) | ({"view": [TREND]} if trend else {})
     st.page_link("pages/products.py", label=label, icon=":material/compare_arrows:", query_params=query)
