@@ -44,7 +44,7 @@ def main() -> None:
     parser = argument_parser(__doc__)
     parser.add_argument("--runs", type=int, default=5, help="the median is reported (default: %(default)s)")
     options = parser.parse_args()
-    rows = {}
+    rows: dict[tuple[str, str], tuple[float, ...]] = {}
     with tempfile.TemporaryDirectory() as folder:
         write_files(options.data, Path(folder))
         for kind, bare in BARE_READS.items():

@@ -13,7 +13,7 @@ from scipy.sparse import csr_array
 from startrack_core.files import replacing
 from startrack_core.language import features as family
 from startrack_core.language import words as role
-from startrack_core.language.compiled import Array, in_threads
+from startrack_core.language.compiled import Array
 from startrack_core.language.counts import Counts, common_keys, count
 from startrack_core.language.features import AS_WRITTEN, Occurrences, extract, family_of
 from startrack_core.language.keys import KeyTable
@@ -23,6 +23,7 @@ from startrack_core.language.texts import Reviews, Texts, as_texts
 from startrack_core.language.tone import review_tones
 from startrack_core.language.vocabulary import NUMBER, YEAR
 from startrack_core.progress import Progress, silent
+from startrack_core.threads import in_threads
 
 MOST_FEATURES = 40_000
 _SAMPLE_BYTES = 24 << 20  # the features are chosen from this much text, spread evenly

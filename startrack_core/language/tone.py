@@ -4,12 +4,13 @@ import numpy as np
 
 from startrack_core.language import phrases as grammar
 from startrack_core.language import words as role
-from startrack_core.language.compiled import Array, in_place_kernel, in_threads, step
+from startrack_core.language.compiled import Array, in_place_kernel, step
 from startrack_core.language.corpus import N_FIELDS, Corpus, analyse, part_of_speech
 from startrack_core.language.lexicon_tables import APPRAISAL, APPRAISAL_VIEW, DECREASE, INCREASE, lexicon_tables
 from startrack_core.language.lexicons import LEXICONS
 from startrack_core.language.texts import Reviews, Texts, as_texts
 from startrack_core.language.tokens import tokenize
+from startrack_core.threads import in_threads
 
 _N_LEXICONS = len(LEXICONS)
 _NEGATION_REACH = 4

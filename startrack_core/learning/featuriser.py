@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from startrack_core.language.compiled import Array, in_threads, kernel
+from startrack_core.language.compiled import Array, kernel
 from startrack_core.language.corpus import analyse
 from startrack_core.language.counts import Counts, common_keys, count
 from startrack_core.language.features import Occurrences, extract
@@ -21,6 +21,7 @@ from startrack_core.language.tone import tone_profile
 from startrack_core.learning.folds import FINAL, N_FOLDS
 from startrack_core.learning.scorer import FoldOf, Lesson, Scored, Settings, State
 from startrack_core.progress import Progress, portion
+from startrack_core.threads import in_threads
 
 MOST_FEATURES = 1 << 17
 TERM_WEIGHTS = np.r_[0, 1 + np.log(np.arange(1, 256))].astype(np.float32)

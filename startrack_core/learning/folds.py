@@ -3,10 +3,11 @@
 import numpy as np
 import pandas as pd
 
-from startrack_core.language.compiled import Array, in_threads
+from startrack_core.language.compiled import Array
 from startrack_core.language.corpus import fingerprint
 from startrack_core.language.texts import Reviews, as_texts
 from startrack_core.language.tokens import tokenize
+from startrack_core.threads import in_threads
 
 N_FOLDS = 8
 FINAL = -1

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from startrack_core.language import features
-from startrack_core.language.compiled import Array, in_threads
+from startrack_core.language.compiled import Array
 from startrack_core.language.counts import Counts
 from startrack_core.language.texts import Texts
 from startrack_core.learning import totals
@@ -14,6 +14,7 @@ from startrack_core.learning.scorer import FoldOf, Lesson, Scored, Settings, Sta
 from startrack_core.learning.selection import best_share, penetration, ranked_features
 from startrack_core.learning.threshold_svms import Problem, solve
 from startrack_core.progress import Progress, portion
+from startrack_core.threads import in_threads
 
 _USUAL_COST, _OTHER_COSTS = 0.4, (0.12, 1.3)
 _MOST_TO_TRY_COSTS = 3_000  # with more reviews the cost hardly matters, and the usual one is taken

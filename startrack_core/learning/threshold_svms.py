@@ -8,11 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from startrack_core.language.compiled import Array, in_threads, kernel
+from startrack_core.language.compiled import Array, kernel
 from startrack_core.language.counts import Counts
 from startrack_core.learning.featuriser import TERM_WEIGHTS
 from startrack_core.learning.lanes import LANES, filled, lane_rows, load, multiply_add, store
 from startrack_core.progress import Progress
+from startrack_core.threads import in_threads
 
 _INTERCEPT_GAIN = 0.05
 _STAGE = "Learning what parts each star from the next"

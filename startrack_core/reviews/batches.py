@@ -24,6 +24,7 @@ from startrack_core.reviews.reading import FileChoices, Files, each_file, naming
 from startrack_core.reviews.report import status_counts
 from startrack_core.reviews.scale import Scale
 from startrack_core.reviews.schema import COUNTED, PRODUCT_ID, SOURCE_COLUMNS, STANDARD_COLUMNS
+from startrack_core.threads import in_threads
 
 _LEDGER = ["source_file", "source_row", "status", "status_reason"]
 _MOST_BATCH_BYTES = 2**25
@@ -73,9 +74,9 @@ class Stream:
     def __iter__(self) -> Iterator[Batch]:
         done = 0
         for interpreter, pieces in self._files:
-            for cells in _regrouped(pieces, self._size, interpreter.layout.names):
+            for cells, rows in _interpreted(interpreter, pieces, self._size, threads=1):
                 index = pd.RangeIndex(done, done := done + len(cells))
-                rows = on_scale(interpreter.rows(cells), interpreter.ratings.scale, self.scale).set_axis(index)
+                rows = on_scale(rows, interpreter.ratings.scale, self.scale).set_axis(index)
                 rows = rows.assign(product=products.named(rows, self._names), **self._marks.iloc[index.start : done])
                 rows = rows.rename(columns=self._spelling)
                 yield Batch(
@@ -131,8 +132,7 @@ def _spooled(path: Path, name: str, choices: Choices, stem: Path, progress: Prog
 
         interpreter = Interpreter.surveying(saved(), name, layout, choices)
     ledgers, mentions = [], Counter[products.Mention]()
-    for cells in _regrouped(pieces, BATCH_ROWS, layout.names):
-        rows = interpreter.rows(cells)
+    for _, rows in _interpreted(interpreter, pieces, BATCH_ROWS, threads=2):
         ledgers.append(rows[[*_LEDGER, *KEY_COLUMNS, MAY_REPEAT]].copy())
         mentions += products.mentions(rows)
         progress(f"Checking the rows of {name}", 0.6 + 0.4 * sum(map(len, ledgers)) / interpreter.total)
@@ -142,6 +142,14 @@ def _spooled(path: Path, name: str, choices: Choices, stem: Path, progress: Prog
         name, ledger, pd.DataFrame(), ratings.scale, ratings.in_doubt, layout.roles, interpreter.notes
     )
     return _Spooled(interpreter, pieces, reading, mentions)
+
+
+def _interpreted(
+    interpreter: Interpreter, pieces: list[Path], size: int, threads: int
+) -> Iterator[tuple[pd.DataFrame, pd.DataFrame]]:
+    """Each batch's cells and rows, worked out while the batch before is in use."""
+    batches = _regrouped(pieces, size, interpreter.layout.names)
+    return in_threads(lambda cells: (cells, interpreter.rows(cells)), batches, threads)
 
 
 def _regrouped(pieces: list[Path], size: int, names: list[str]) -> Iterator[pd.DataFrame]:

@@ -37,7 +37,8 @@ def _not_english(table: pd.DataFrame) -> list[str]:
         return []
     return [
         f"About {share:.0%} of the reviews don't seem to be in English. StarTrack's grammar and word lists are "
-        "English, so it rates these less well. Translate them, or leave them out."
+        "English, so it rates these less well. Translate them or leave them out; for Dutch, French, German, Italian "
+        "and Spanish, the Deep method is a third way."
     ]
 
 

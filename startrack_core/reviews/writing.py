@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 from startrack_core.files import replacing
 from startrack_core.reviews.columns import amended, arrow, lengths
 from startrack_core.reviews.wording import counted
+from startrack_core.threads import in_threads
 
 EXCEL_ROWS = 1_048_576
 EXCEL_CELL_CHARACTERS = 32_767
@@ -47,14 +48,21 @@ def excel_warnings(frame: pd.DataFrame) -> list[str]:
 
 
 def _pieces(frames: Iterable[pd.DataFrame]) -> Iterator[bytes]:
+    """Each is put into words on another thread, while the next frame is being made."""
+    yield _BYTE_ORDER_MARK
+    yield from in_threads(lambda part: _lines([_cells(column) for _, column in part.items()]), _parts(frames), most=1)
+
+
+def _parts(frames: Iterable[pd.DataFrame]) -> Iterator[pd.DataFrame]:
+    """The header, and then the rows a few at a time."""
     names = None
     for frame in frames:
         if names is None:
             names = list(frame.columns)
-            yield _BYTE_ORDER_MARK + _lines([_cells(pd.Series([str(name)])) for name in names])
+            yield pd.DataFrame([list(map(str, names))])
         ordered = frame if list(frame.columns) == names else frame[names]
         for start in range(0, len(ordered), _ROWS_AT_ONCE):
-            yield _lines([_cells(column) for _, column in ordered.iloc[start : start + _ROWS_AT_ONCE].items()])
+            yield ordered.iloc[start : start + _ROWS_AT_ONCE]
 
 
 def _lines(columns: list[pa.Array]) -> bytes:

@@ -8,6 +8,7 @@ import pyarrow.compute as pc
 from startrack_core.reviews.columns import amended, arrow, series
 from startrack_core.reviews.formats.grid import cells_holding
 from startrack_core.reviews.values.ratings import NUMBER_WORDS
+from startrack_core.threads import in_threads
 
 _COUNT = rf"(?:(?:10|\d)(?:[.,]\d)?|{'|'.join(NUMBER_WORDS)})"
 _TOP = r"(?:5|10|five|ten)(?:[.,]0)?"
@@ -49,7 +50,7 @@ def own_words(column: pd.Series) -> pd.Series:
     >>> own_words(pd.Series(["5.0 out of 5 stars\\nQuiet", "Five Stars", "No Negative", "5 star hotel"])).tolist()
     ['Quiet', '', '', '5 star hotel']
     """
-    return series(pa.chunked_array(map(_cleaned, arrow(column).chunks), pa.large_string()), column.index)
+    return series(pa.chunked_array(in_threads(_cleaned, arrow(column).chunks), pa.large_string()), column.index)
 
 
 def _cleaned(cells: pa.Array) -> pa.Array:
@@ -61,8 +62,8 @@ def _cleaned(cells: pa.Array) -> pa.Array:
 
 
 def _without_additions(cells: pa.Array) -> pa.Array:
-    mentions = [np.asarray(pc.match_substring(cells, word, ignore_case=True)) for word in ("ponse", "ply")]
-    cells = amended(cells, np.logical_or.reduce(mentions), lambda some: _without(some, _REPLY, r"\1"))
+    mentions = np.asarray(pc.match_substring_regex(cells, "(?i)re(?:sponse|ply)"))
+    cells = amended(cells, mentions, lambda some: _without(some, _REPLY, r"\1"))
     return amended(cells, cells_holding(cells, b"\n"), lambda some: _without(some, _RATING_LINE))
 
 
