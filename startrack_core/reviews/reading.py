@@ -48,7 +48,8 @@ def read_file(
     source: Source, choices: Choices | None = None, *, name: str | None = None, progress: Progress = silent
 ) -> FileReading:
     """Read a file from its path or its content. `name` is what to call it, and its product if it names none."""
-    name, choices = name or ("reviews" if isinstance(source, bytes) else Path(source).name), choices or Choices()
+    name = name or ("reviews" if isinstance(source, bytes) else _as_text(Path(source).name))
+    choices = choices or Choices()
     progress(f"Reading {name}", 0)
     with naming(name), open_grids(source, name, choices.sheet) as grids:
         grid, layout = guess_layout([_held(grid, name, progress) for grid in grids], choices)
@@ -79,9 +80,14 @@ def each_file(files: Files, choices: FileChoices) -> list[tuple[Path, str, Choic
     chosen = [choices or Choices()] * len(paths) if choices is None or isinstance(choices, Choices) else choices
     names = [path.name for path in paths]
     return [
-        (path, path.name if names.count(path.name) == 1 and path.name else str(path), each)
+        (path, _as_text(path.name if names.count(path.name) == 1 and path.name else str(path)), each)
         for path, each in zip(paths, chosen, strict=True)
     ]
+
+
+def _as_text(path: str) -> str:
+    """A path may hold bytes that the system's encoding can't spell, which no table can store."""
+    return path.encode(errors="surrogateescape").decode(errors="backslashreplace")
 
 
 @contextmanager

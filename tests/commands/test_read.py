@@ -1,4 +1,6 @@
 import csv
+import os
+import sys
 from pathlib import Path
 
 import pytest
@@ -52,3 +54,12 @@ def test_a_column_can_be_turned_off_and_addresses_kept(startrack):
 def test_bad_input_writes_nothing(startrack, arguments, named):
     assert named in startrack.refusal("read", *arguments, "--out", "clean.csv")
     assert not Path("clean.csv").exists()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
+def test_files_named_in_another_encoding_are_read_and_stay_apart(startrack):
+    names = [os.fsdecode(name.encode("cp1252")) for name in ("Café.csv", "Cafè.csv")]
+    for name in names:
+        Path(name).write_text("rating,review\n4,Loud but quick\n", encoding="utf-8")
+    startrack("read", *names, "--out", "clean.csv", "--scale", "1-5")
+    assert len({row[0] for row in rows("clean.csv")[1:]}) == 2
