@@ -78,8 +78,9 @@ def prepare(texts: Texts, ratings: Array, scale: Scale | None, seed: int) -> Pre
             f"The {len(rows):,} rated reviews are copies of only {original.sum()} texts. Add different reviews."
         )
     counts = np.bincount(levels, minlength=len(scale.levels))
-    if rare := [f"{name} ({count})" for name, count in zip(scale.names, counts, strict=True) if count < _FEW_EXAMPLES]:
-        notes.append(f"These levels had very few examples, so they will seldom be predicted well: {', '.join(rare)}.")
+    few = [(name, count) for name, count in zip(scale.names, counts, strict=True) if count < _FEW_EXAMPLES]
+    if rare := ", ".join(f"{count} rated {name}" for name, count in few):
+        notes.append(f"Some levels had very few examples, so they will seldom be predicted well: {rare}.")
     return Prepared(Lesson(texts, levels, assign_folds(prints, levels, seed), original), rows, prints, scale, notes)
 
 
